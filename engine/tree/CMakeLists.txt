@@ -1,0 +1,3 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+coppice_add_box(tree ${sources})
+target_link_libraries(coppice_tree PUBLIC coppice_core)

@@ -1,0 +1,9 @@
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp cpu/*.cpp)
+coppice_add_box(ward ${sources})
+target_link_libraries(coppice_ward PUBLIC coppice_tree PRIVATE hwy::hwy TBB::tbb Eigen3::Eigen)
+
+include(cuda/Cuda.cmake)

@@ -1,0 +1,22 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+set(CMAKE_AUTOMOC ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+add_compile_options(-O1)
+
+# coppice_add_tests(LABEL LIBRARIES...) makes a Qt Test program of each *Test.cpp in the current folder.
+function(coppice_add_tests label)
+  file(GLOB sources CONFIGURE_DEPENDS *Test.cpp)
+  foreach(source ${sources})
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE coppice_support Qt6::Test ${ARGN})
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES LABELS ${label} ENVIRONMENT QT_QPA_PLATFORM=offscreen TIMEOUT 600)
+  endforeach()
+endfunction()
+
+coppice_add_folders(support engine/tree engine/ward engine/cuda engine/io engine/pipeline)
+if(COPPICE_WINDOW)
+  coppice_add_folders(widgets app)
+endif()
+coppice_add_folders(bench fuzz)
