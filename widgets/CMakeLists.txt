@@ -1,0 +1,19 @@
+find_package(QCustomPlotQt6 REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+coppice_add_box(widgets ${sources})
+set_target_properties(coppice_widgets PROPERTIES AUTOMOC ON)
+target_link_libraries(coppice_widgets PUBLIC coppice_tree Qt6::Widgets PRIVATE Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
+
+target_precompile_headers(coppice_widgets PRIVATE
+  <algorithm> <cmath> <functional> <memory> <optional> <span> <vector>
+  <QAbstractItemModel> <QAction> <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QHeaderView> <QLabel> <QLineEdit>
+  <QListView> <QLocale> <QMenu> <QMouseEvent> <QPainter> <QPainterPath> <QPushButton> <QSlider> <QSpinBox>
+  <QStyledItemDelegate> <QTableView> <QTimer> <QToolButton>)
+# Lets a compiler cache see through the precompiled header.
+target_compile_options(coppice_widgets PUBLIC $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
+
+# coppice_share_qt_headers(TARGET) saves a target that links coppice_widgets from parsing Qt again for each file.
+function(coppice_share_qt_headers target)
+  target_precompile_headers(${target} REUSE_FROM coppice_widgets)
+endfunction()

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "widgets/shown/LinkedView.h"
+
+class QComboBox;
+class QDoubleSpinBox;
+class QSpinBox;
+
+namespace coppice {
+
+class CountSlider;
+
+/// The slider and spin box, which hold this set's cluster count and emit `clustersRequested`, and the menu that says
+/// how the cut carries to other sets. Its children are named "clusterSlider" (a QAbstractSlider whose value is the
+/// count), "clusterCount", "carryKind" and "carryValue".
+class CutBar : public LinkedView {
+  Q_OBJECT
+
+public:
+  explicit CutBar(QWidget* parent = nullptr);
+
+  /// Where in the slider its handle stands at a count.
+  [[nodiscard]] QPoint sliderPointOf(int clusters) const;
+
+signals:
+  /// The menu changed. This set is meant to keep its clusters.
+  void carryChosen(coppice::CutRule::Kind kind);
+  /// A pool factor or a height was typed.
+  void ruleTyped(const coppice::CutRule& rule);
+
+protected:
+  void showCut() override;
+
+private:
+  void showRule(const CutRule& rule);
+
+  CountSlider* slider_;
+  QSpinBox* count_;
+  QComboBox* carry_;
+  QDoubleSpinBox* value_;
+};
+
+}  // namespace coppice

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <QPointF>
+#include <cstdint>
+#include <vector>
+
+#include "widgets/shown/LinkedView.h"
+
+namespace coppice {
+
+class ElidedLabel;
+class LossPlot;
+
+/// What the cut keeps of all the sets that have a tree.
+struct CorpusCost {
+  std::int64_t sets = 0;
+  std::int64_t vectors = 0;
+  std::int64_t vectorsKept = 0;
+  std::int64_t bytesPerVector = 0;
+  double loss = 0;  ///< The mean over sets.
+};
+
+/// Loss against the share of vectors kept, for this set and the corpus. A click or drag emits `clustersRequested`.
+class LossView : public LinkedView {
+  Q_OBJECT
+
+public:
+  explicit LossView(QWidget* parent = nullptr);
+
+  /// Points of (share of vectors kept, mean loss), by rising share.
+  void setCorpusCurve(const std::vector<QPointF>& curve);
+  void setCorpusCost(const CorpusCost& cost);
+
+  /// The widget that takes the mouse, and where a share of the vectors lies in it.
+  [[nodiscard]] QWidget* canvas() const;
+  [[nodiscard]] QPoint pointOf(double shareKept) const;
+
+  [[nodiscard]] QSize sizeHint() const override { return {310, 350}; }
+
+protected:
+  void showSet() override;
+  void showCut() override;
+
+private:
+  LossPlot* plot_;
+  ElidedLabel* vectors_;
+  ElidedLabel* bytes_;
+};
+
+}  // namespace coppice

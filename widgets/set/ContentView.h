@@ -1,0 +1,45 @@
+#pragma once
+
+#include "widgets/shown/LinkedView.h"
+
+class QLabel;
+
+namespace coppice {
+
+class ElidedLabel;
+class RowCanvas;
+
+/// The set as its owner knows it: running text, patches over a picture, or points in a plane.
+class ContentView : public LinkedView {
+  Q_OBJECT
+
+public:
+  explicit ContentView(QWidget* parent = nullptr);
+
+  /// Puts the pinned rows on the clipboard, or the whole set if none are.
+  void copy() const;
+
+  /// The widget that takes the mouse, and a row's place in it.
+  [[nodiscard]] QWidget* canvas() const;
+  [[nodiscard]] QPoint pointOf(std::int32_t row) const;
+
+  [[nodiscard]] QSize sizeHint() const override { return {600, 240}; }
+
+protected:
+  void showSet() override;
+  void showCut() override;
+  void showHighlight() override;
+  void contextMenuEvent(QContextMenuEvent* event) override;
+
+private:
+  void showHint();
+
+  QLabel* title_;
+  ElidedLabel* hint_;
+  RowCanvas* text_;
+  RowCanvas* patches_;
+  RowCanvas* points_;
+  RowCanvas* current_;
+};
+
+}  // namespace coppice

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <QImage>
+#include <QPointF>
+#include <QStringList>
+#include <memory>
+#include <vector>
+
+#include "tree/Dendrogram.h"
+#include "tree/Loss.h"
+#include "widgets/theme/Theme.h"
+
+namespace coppice {
+
+/// Rows that are the patches of a picture, row by row.
+struct PatchGrid {
+  std::int32_t firstRow = 0;
+  std::int32_t height = 0;
+  std::int32_t width = 0;
+  QImage image;  ///< May be null.
+};
+
+/// A set as its owner knows it. It is shown as its grid if it has one, else as its tokens, else as its points.
+struct SetContent {
+  QString name;
+  std::int32_t rows = 0;  ///< With the protected ones, which are those that the tree has no leaves for.
+  std::int32_t dimensions = 0;
+  QStringList tokens;  ///< One for each row, or none.
+  PatchGrid grid;
+  std::vector<QPointF> points;        ///< One for each row, or none.
+  bool pointsAreCoordinates = false;  ///< The file's own, and not a projection.
+  QString problem;                    ///< Why there is no tree. It is shown in the tree's place.
+};
+
+/// The set on show, with all that does not depend on the cut. It can be made on any thread.
+class ShownSet {
+public:
+  ShownSet(SetContent content, Linkage tree);
+
+  [[nodiscard]] const SetContent& content() const { return content_; }
+  [[nodiscard]] const Dendrogram& layout() const { return layout_; }
+  [[nodiscard]] const Linkage& tree() const { return layout_.tree(); }
+  [[nodiscard]] const LossCurve& loss() const { return loss_; }
+  [[nodiscard]] Hue hueOf(NodeId node) const { return hues_[node]; }
+
+  [[nodiscard]] std::int32_t protectedRows() const { return content_.rows - tree().leaves; }
+  [[nodiscard]] std::int32_t rowOf(NodeId leaf) const { return leaf + protectedRows(); }
+  /// Negative for a protected row.
+  [[nodiscard]] NodeId leafOf(std::int32_t row) const { return row - protectedRows(); }
+  [[nodiscard]] bool isUnder(NodeId leaf, NodeId node) const;
+
+  /// A row's token on one short line, or else its place in the grid, or its number.
+  [[nodiscard]] QString labelOf(std::int32_t row) const;
+  /// The commonest labels under a node: "the ×6", "a ×3", "this".
+  [[nodiscard]] QStringList members(NodeId node, int most) const;
+  [[nodiscard]] QString commonestLabel(NodeId node) const;
+  /// A node's size, height and first members, for a tooltip.
+  [[nodiscard]] QString describe(NodeId node) const;
+  /// The rows whose token contains `text`, in any letter case.
+  [[nodiscard]] std::vector<std::int32_t> search(const QString& text) const;
+
+private:
+  struct Tally {
+    std::int32_t row;
+    std::int32_t count;
+  };
+  [[nodiscard]] std::vector<Tally> commonest(NodeId node, int most) const;
+
+  SetContent content_;
+  Dendrogram layout_;
+  LossCurve loss_;
+  std::vector<Hue> hues_;
+  std::vector<std::int32_t> firstAlike_;  ///< For each row, the first row with the same token.
+};
+
+using ShownSetPtr = std::shared_ptr<const ShownSet>;
+
+}  // namespace coppice
