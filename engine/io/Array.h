@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/SetView.h"
+
+namespace coppice {
+
+using Shape = std::vector<std::int64_t>;
+
+/// Such as "[3, 30, 24]".
+[[nodiscard]] std::string textOf(const Shape& shape);
+
+/// How a file stores one element.
+struct ElementType {
+  enum class Kind : std::uint8_t { Float, BFloat, Signed, Unsigned, Text, Other };
+  Kind kind = Kind::Other;
+  std::uint8_t bytes = 0;
+  bool bigEndian = false;
+
+  [[nodiscard]] bool isInteger() const { return kind == Kind::Signed || kind == Kind::Unsigned; }
+  [[nodiscard]] bool isNumber() const { return kind != Kind::Text && kind != Kind::Other; }
+  /// How such numbers are held once read: floats as they are, integers as a float wide enough for them.
+  [[nodiscard]] Scalar scalar() const;
+  /// NumPy's name, such as "float16".
+  [[nodiscard]] std::string name() const;
+
+  bool operator==(const ElementType&) const = default;
+};
+
+/// An array in a file, HDF5 or .npy. Elements count in C order. Several threads may read at once.
+class Array {
+public:
+  virtual ~Array() = default;
+
+  /// Its place, for messages: "docs.h5: /embeddings" or "docs.npy".
+  [[nodiscard]] const std::string& place() const { return place_; }
+  [[nodiscard]] const Shape& shape() const { return shape_; }
+  [[nodiscard]] ElementType type() const { return type_; }
+  [[nodiscard]] std::int64_t size() const { return size_; }
+
+  /// Reads a run of numbers as `type().scalar()`.
+  void read(std::int64_t first, std::int64_t count, std::byte* out) const;
+  [[nodiscard]] std::vector<double> doubles(std::int64_t first, std::int64_t count) const;
+  /// The whole array. Check its shape first.
+  [[nodiscard]] std::vector<double> doubles() const { return doubles(0, size_); }
+  /// Throws if a number is not whole.
+  [[nodiscard]] std::vector<std::int64_t> integers() const;
+
+protected:
+  Array(std::string place, Shape shape, ElementType type);
+
+private:
+  /// Copies a run of elements just as the file holds them.
+  virtual void readStored(std::int64_t first, std::int64_t count, std::byte* out) const = 0;
+
+  std::string place_;
+  Shape shape_;
+  ElementType type_;
+  std::int64_t size_ = 1;
+};
+
+}  // namespace coppice

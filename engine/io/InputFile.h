@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+namespace coppice {
+
+enum class FileKind : std::uint8_t { Hdf5, Npy, Other };
+
+/// Judges by content, not by name. Throws if the file is missing, unreadable, empty or a folder.
+[[nodiscard]] FileKind kindOfFile(const std::filesystem::path& path);
+
+/// A regular file that several threads may read at once.
+class InputFile {
+public:
+  explicit InputFile(std::filesystem::path path);
+  InputFile(const InputFile&) = delete;
+  InputFile& operator=(const InputFile&) = delete;
+  ~InputFile();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] std::int64_t size() const { return size_; }
+  /// Throws if the file ends too soon.
+  void read(std::int64_t offset, std::int64_t bytes, void* out) const;
+  /// Up to `bytes` bytes; fewer at the end of the file.
+  [[nodiscard]] std::string text(std::int64_t offset, std::int64_t bytes) const;
+
+private:
+  std::filesystem::path path_;
+  int descriptor_;
+  std::int64_t size_ = 0;
+};
+
+}  // namespace coppice

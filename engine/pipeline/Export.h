@@ -1,0 +1,34 @@
+#pragma once
+
+#include "io/ResultFile.h"
+
+namespace coppice {
+
+enum class OutputFormat : std::uint8_t { TreesHdf5, TreesCsv, LabelsCsv, PooledHdf5 };
+
+struct Output {
+  OutputFormat format = OutputFormat::TreesHdf5;
+  std::filesystem::path path;
+  /// Scales pooled vectors to length 1.
+  bool normalize = false;
+};
+
+/// A tree that has been computed, borrowed.
+struct SetTree {
+  SetIndex set = 0;
+  const Linkage* tree = nullptr;
+};
+
+struct ExportJob {
+  Output output;
+  /// What the trees were made with.
+  Recipe recipe;
+  CutRule cut;
+  std::string engine;
+};
+
+/// Cuts the trees and writes them, whole or not at all, and never over the source. Throws `Cancelled` or `Error`.
+void exportTrees(const Source& source, std::span<const SetTree> trees, const ExportJob& job,
+                 const Progress& progress = {});
+
+}  // namespace coppice
