@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+
+#include "cli/Options.h"
+
+namespace coppice {
+
+enum class ExitStatus : std::uint8_t { Done = 0, TreesDiffer = 1, Failed = 2 };
+
+/// A subcommand of coppice-cli. Its file declares the options and `main.cpp` lists it.
+struct Command {
+  CLI::App* parser = nullptr;
+  /// Runs once the options are parsed. `progress` stops on Ctrl-C and draws the bar on a terminal.
+  /// An exception's text is printed, and the status is then `Failed`.
+  std::function<ExitStatus(const Progress& progress)> run;
+};
+
+[[nodiscard]] Command addInfo(CLI::App& program);
+[[nodiscard]] Command addLink(CLI::App& program);
+[[nodiscard]] Command addPool(CLI::App& program);
+[[nodiscard]] Command addMerge(CLI::App& program);
+
+}  // namespace coppice

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/Progress.h"
+
+namespace coppice {
+
+/// Writes a line to standard error, clear of the progress bar.
+void say(std::string_view line);
+
+/// Draws the progress bar if standard error is a terminal.
+void showProgress(double share);
+
+/// A token that Ctrl-C or a termination signal stops. Call it before any thread starts.
+[[nodiscard]] std::stop_token stopOnSignal();
+
+/// Ends the program by the signal that stopped it, so that a shell's loop stops too.
+[[noreturn]] void dieOfSignal();
+
+}  // namespace coppice

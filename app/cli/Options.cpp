@@ -1,0 +1,118 @@
+#include "cli/Options.h"
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+
+#include "io/ResultFile.h"
+
+namespace coppice {
+namespace {
+
+const std::vector<std::string>& backendNames() {
+  static const std::vector<std::string> names{"auto", "cpu", "cuda"};
+  return names;
+}
+
+/// Unlike `CLI::Range`, it refuses NaN and does not quote the largest double at the user.
+CLI::Validator atLeast(double least) {
+  const auto check = [least](const std::string& text) -> std::string {
+    double value = 0;
+    if (CLI::detail::lexical_cast(text, value) && std::isfinite(value) && value >= least) return {};
+    return fmt::format("needs a number of {} or more, not {}", least, text);
+  };
+  return {check, ""};
+}
+
+template <typename Number>
+CLI::Option* addCut(CLI::App& command, const char* name, CutRule::Kind kind, CutRule& cut, const char* help) {
+  const auto set = [&cut, kind](Number value) { cut = {kind, static_cast<double>(value)}; };
+  return command.add_option_function<Number>(name, set, help)->group("Cut (one of)");
+}
+
+}  // namespace
+
+void addInputOptions(CLI::App& command, Settings& settings) {
+  const char* group = "Input";
+  InputOptions& input = settings.input;
+  command.add_option("--dataset", input.dataset, "The dataset or group that holds the vectors")
+      ->type_name("PATH")
+      ->group(group);
+  command
+      .add_option_function<std::string>(
+          "--lengths", [&input](const std::string& path) { input.lengths = path; },
+          "The rows in each set, as .npy or a JSON list")
+      ->type_name("FILE")
+      ->group(group);
+  command.add_flag("--keep-padding", input.keepPadding, "Keep all-zero rows at the end of each set")->group(group);
+  command.add_flag("--skip-bad", settings.skipBad, "Leave bad sets out, with a warning")->group(group);
+}
+
+void addTreeOptions(CLI::App& command, Settings& settings) {
+  std::vector<std::string> names;
+  for (const Metric metric : allMetrics) names.emplace_back(nameOf(metric));
+  const auto set = [&settings](const std::string& name) {
+    settings.recipe.metric = metricNamed(name).value_or(Metric{});
+  };
+  command.add_option_function<std::string>("--metric", set, "The distance between rows (default: cosine)")
+      ->check(CLI::IsMember(names))
+      ->type_name("NAME")
+      ->group("Tree");
+  command.add_option("--protect", settings.recipe.protect, "Keep each set's first P rows out of its tree")
+      ->check(atLeast(0))
+      ->type_name("P")
+      ->group("Tree");
+}
+
+void addCutOptions(CLI::App& command, Settings& settings) {
+  using enum CutRule::Kind;
+  auto* clusters =
+      addCut<std::int32_t>(command, "--clusters", Clusters, settings.cut, "At most K clusters in each set");
+  auto* factor =
+      addCut<double>(command, "--pool-factor", PoolFactor, settings.cut, "A cluster for F rows (default: 2)");
+  auto* height = addCut<double>(command, "--height", Height, settings.cut, "Make every merge up to height H");
+  clusters->check(atLeast(1))->type_name("K");
+  factor->check(atLeast(1))->type_name("F")->excludes(clusters);
+  height->check(atLeast(0))->type_name("H")->excludes(clusters, factor);
+}
+
+void addEngineOptions(CLI::App& command, Settings& settings) {
+  EngineOptions& engine = settings.engine;
+  const auto set = [&engine](const std::string& name) {
+    engine.backend = static_cast<BackendChoice>(std::ranges::find(backendNames(), name) - backendNames().begin());
+  };
+  command.add_option_function<std::string>("--backend", set, "Where to link (default: auto)")
+      ->check(CLI::IsMember(backendNames()))
+      ->type_name("NAME")
+      ->group("Engine");
+  command.add_option("--device", engine.device, "Which GPU to use, from 0")
+      ->check(atLeast(0))
+      ->type_name("N")
+      ->group("Engine");
+  command.add_option("--threads", engine.threads, "CPU threads (default: every core)")
+      ->check(atLeast(0))
+      ->type_name("N")
+      ->group("Engine");
+}
+
+std::vector<std::string> argumentsOf(const Settings& settings) {
+  std::vector<std::string> arguments;
+  const auto add = [&](std::string_view option, const auto& value) {
+    arguments.emplace_back(option);
+    arguments.push_back(fmt::format("{}", value));
+  };
+  const auto& [input, skipBad, recipe, cut, engine] = settings;
+  if (!input.dataset.empty()) add("--dataset", input.dataset);
+  if (!input.lengths.empty()) add("--lengths", input.lengths.string());
+  if (input.keepPadding) arguments.emplace_back("--keep-padding");
+  if (skipBad) arguments.emplace_back("--skip-bad");
+  add("--metric", nameOf(recipe.metric));
+  if (recipe.protect != 0) add("--protect", recipe.protect);
+  const std::string rule = textOf(cut);
+  add("--" + rule.substr(0, rule.find('=')), rule.substr(rule.find('=') + 1));
+  if (engine.backend != BackendChoice::Auto) add("--backend", backendNames().at(static_cast<int>(engine.backend)));
+  if (engine.device != 0) add("--device", engine.device);
+  if (engine.threads != 0) add("--threads", engine.threads);
+  return arguments;
+}
+
+}  // namespace coppice

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "io/Source.h"
+#include "tree/Cut.h"
+#include "ward/Linker.h"
+
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+}
+
+namespace coppice {
+
+/// What the option groups that both programs share can set.
+struct Settings {
+  InputOptions input;
+  bool skipBad = false;
+  Recipe recipe;
+  CutRule cut;
+  EngineOptions engine;
+};
+
+/// --dataset, --lengths, --keep-padding, --skip-bad
+void addInputOptions(CLI::App& command, Settings& settings);
+/// --metric, --protect
+void addTreeOptions(CLI::App& command, Settings& settings);
+/// One of --clusters, --pool-factor, --height
+void addCutOptions(CLI::App& command, Settings& settings);
+/// --backend, --device, --threads
+void addEngineOptions(CLI::App& command, Settings& settings);
+
+/// The options that ask for these settings, unquoted. Defaults are left out, but for the metric and the cut.
+[[nodiscard]] std::vector<std::string> argumentsOf(const Settings& settings);
+
+}  // namespace coppice
