@@ -1,0 +1,120 @@
+#pragma once
+
+#include <QObject>
+#include <QString>
+#include <condition_variable>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+#include <thread>
+
+#include "core/Progress.h"
+
+namespace coppice {
+
+class JobRunner;
+
+/// Kinds of work, the most urgent first. Each holds one job: a newer one overtakes the older.
+enum class Lane : std::uint8_t { Show, Export, Open, CompareShown, Link, Compare, Figures };
+
+/// What a job sees of the runner, on the worker thread.
+class Job {
+public:
+  /// Runs `result` on the window's thread, unless the job has been overtaken or cancelled by then.
+  void deliver(std::function<void()> result) const;
+
+  /// The stop token, and a listener that shows the share done.
+  [[nodiscard]] const Progress& progress() const { return progress_; }
+
+  /// Runs the waiting jobs of more urgent lanes, then throws `Cancelled` if this one is to stop. A long job calls it
+  /// between batches.
+  void giveWay() const;
+
+private:
+  friend class JobRunner;
+  Job(JobRunner& runner, Lane lane, std::uint64_t number, std::stop_token stop);
+
+  JobRunner& runner_;
+  Lane lane_;
+  std::uint64_t number_;
+  Progress progress_;
+};
+
+/// One worker thread and its numbered jobs. Its functions and signals belong to the window's thread.
+class JobRunner : public QObject {
+  Q_OBJECT
+
+public:
+  using Work = std::function<void(const Job&)>;
+
+  struct Activity {
+    Lane lane;
+    QString title;
+    double share;
+  };
+
+  JobRunner();
+  /// Stops every job and waits for the worker.
+  ~JobRunner() override;
+
+  /// A job with a title, such as "Linking", is shown with its progress. What `work` throws comes back as `failed`.
+  void start(Lane lane, const QString& title, Work work);
+  void cancel(Lane lane);
+  void cancelAll();
+
+  [[nodiscard]] bool isBusy(Lane lane) const { return open_.contains(lane); }
+  [[nodiscard]] bool isIdle() const { return open_.empty(); }
+  /// The most urgent job that has a title.
+  [[nodiscard]] std::optional<Activity> activity() const;
+
+signals:
+  /// A job began, advanced or ended.
+  void activityChanged();
+  void failed(coppice::Lane lane, const QString& message);
+  void cancelled(coppice::Lane lane);
+  void resultWaiting(QPrivateSignal);
+
+private:
+  friend class Job;
+
+  struct Open {
+    std::uint64_t number;
+    std::stop_source stop;
+    QString title;
+    double share = 0;
+  };
+  struct Waiting {
+    std::uint64_t number;
+    std::stop_token stop;
+    Work work;
+  };
+  struct Result {
+    Lane lane;
+    std::uint64_t number;
+    std::function<void()> apply;
+  };
+
+  void serve(const std::stop_token& quit);
+  /// Runs the most urgent waiting job if its lane comes before `limit`.
+  bool runNext(std::optional<Lane> limit);
+  void takeResult();
+  void end(Lane lane, const std::optional<QString>& failure);
+
+  // The window's thread only.
+  std::uint64_t lastNumber_ = 0;
+  std::map<Lane, Open> open_;
+
+  std::mutex mutex_;
+  std::condition_variable_any arrival_;
+  std::map<Lane, Waiting> waiting_;
+  // Results cross under our own lock, which ThreadSanitizer can see, and not inside Qt's events.
+  std::deque<Result> results_;
+  // Last, so that it is joined while the rest still exists.
+  std::jthread worker_;
+};
+
+}  // namespace coppice

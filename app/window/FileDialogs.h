@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QString>
+#include <filesystem>
+#include <functional>
+
+class QWidget;
+
+namespace coppice {
+
+[[nodiscard]] std::filesystem::path pathOf(const QString& text);
+[[nodiscard]] QString textOf(const std::filesystem::path& path);
+
+using PathHandler = std::function<void(const std::filesystem::path&)>;
+
+/// These return at once, start in the folder last used, and call `chosen` unless the user cancels.
+/// `filters` reads "Tables (*.csv);;Pictures (*.png)".
+void askToOpen(QWidget* parent, const QString& title, const QString& filters, PathHandler chosen);
+/// A name typed without a suffix gets that of the chosen filter.
+void askToSave(QWidget* parent, const QString& title, const QString& filters, const QString& suggestedName,
+               PathHandler chosen);
+
+}  // namespace coppice

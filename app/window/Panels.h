@@ -1,0 +1,52 @@
+#pragma once
+
+#include <QMainWindow>
+
+class QStackedWidget;
+
+namespace coppice {
+
+class ContentView;
+class Explorer;
+class LinkedView;
+class SetTable;
+class TreeView;
+
+/// The views of an open file, tied to the explorer: the tree and the slider in the middle, the rest in docks.
+class Panels : public QMainWindow {
+  Q_OBJECT
+
+public:
+  explicit Panels(Explorer& explorer);
+
+  [[nodiscard]] TreeView& tree() const { return *tree_; }
+  [[nodiscard]] ContentView& content() const { return *content_; }
+  [[nodiscard]] SetTable& sets() const { return *sets_; }
+  [[nodiscard]] QList<QAction*> dockToggles() const;
+  void resetLayout();
+
+  /// Gives a view the cut and the highlight from now on, and passes on what the user does in it.
+  void link(LinkedView* view);
+  /// Shows `centre` in the tree's place and `side` in the right docks' place, and owns both.
+  void swapIn(QWidget* centre, QWidget* side);
+  void swapBack();
+  /// The tree, or what stands in its place.
+  [[nodiscard]] QWidget* centre() const;
+
+private:
+  QDockWidget* addDock(const QString& title, const char* name, QWidget* view);
+  void connectSets();
+
+  Explorer& explorer_;
+  TreeView* tree_;
+  ContentView* content_;
+  SetTable* sets_;
+  QStackedWidget* centre_;
+  QStackedWidget* side_;
+  QDockWidget* setsDock_;
+  QDockWidget* sideDock_;
+  QDockWidget* lossDock_;
+  QDockWidget* contentDock_;
+};
+
+}  // namespace coppice
