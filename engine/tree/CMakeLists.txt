@@ -1,3 +1,6 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(hwy REQUIRED)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 coppice_add_box(tree ${sources})
-target_link_libraries(coppice_tree PUBLIC coppice_core)
+target_link_libraries(coppice_tree PUBLIC coppice_core PRIVATE Eigen3::Eigen hwy::hwy)

@@ -1,0 +1,74 @@
+#include "tree/compare/Distances.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "tree/compare/Panel.h"
+
+namespace coppice {
+namespace {
+
+void fillWithSquares(Distances& distances, const Points& points, const Progress& progress) {
+  std::array<std::int32_t, Panel::width> rows{};
+  for (std::int32_t first = 0; first < points.rows; first += Panel::width) {
+    progress.throwIfCancelled();
+    const std::int32_t count = std::min(Panel::width, points.rows - first);
+    std::iota(rows.begin(), rows.end(), first);
+    const Panel panel(points, std::span(rows).first(count));
+    for (std::int32_t row = first + 1; row < points.rows; ++row) {
+      const Panel::Squares squares = panel.squaredDistancesTo(points.row(row));
+      std::copy_n(squares.begin(), std::min(count, row - first), &distances.between(row, first));
+    }
+  }
+}
+
+/// For unit vectors `1 - x·y` is half the squared distance. A zero vector is at 1 from all others.
+void squaresToCosines(Distances& distances, const Points& points) {
+  for (double& value : distances.values) value /= 2;
+  for (std::int32_t row = 0; row < points.rows; ++row) {
+    if (std::ranges::any_of(points.row(row), [](double value) { return value != 0; })) continue;
+    for (std::int32_t other = 0; other < points.rows; ++other) {
+      if (other != row) distances.between(row, other) = 1;
+    }
+  }
+}
+
+void fillFromMatrix(Distances& distances, const SetView& matrix) {
+  std::vector<double> numbers(matrix.columns);
+  for (std::int32_t row = 1; row < matrix.rows; ++row) {
+    matrix.readRow(row, numbers.data());
+    std::transform(numbers.begin(), numbers.begin() + row, &distances.between(row, 0),
+                   [](double value) { return std::max(value, 0.0); });
+  }
+}
+
+void divideByLargest(Distances& distances) {
+  const double largest = std::ranges::max(distances.values);
+  if (largest == 0) return;
+  for (double& value : distances.values) value /= largest;
+  distances.unit *= largest;
+}
+
+}  // namespace
+
+Distances distancesOf(const SetView& set, Metric metric, const Progress& progress) {
+  if (set.rows < 2) return {set.rows};
+  Distances distances{set.rows, std::vector<double>(static_cast<std::size_t>(set.rows) * (set.rows - 1) / 2)};
+  if (metric == Metric::Precomputed) {
+    fillFromMatrix(distances, set);
+    divideByLargest(distances);
+    return distances;
+  }
+  const Points points = pointsOf(set, metric);
+  fillWithSquares(distances, points, progress);
+  if (metric == Metric::Cosine) {
+    squaresToCosines(distances, points);
+    return distances;
+  }
+  for (double& value : distances.values) value = std::sqrt(value);
+  distances.unit = points.unit;
+  divideByLargest(distances);
+  return distances;
+}
+
+}  // namespace coppice

@@ -1,0 +1,107 @@
+#include "tree/compare/Replay.h"
+
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <utility>
+
+#include "tree/compare/Form.h"
+
+namespace coppice {
+namespace {
+
+/// Up to here the matrix (64 MiB) is the faster way: it measures each pair once.
+constexpr std::int32_t mostLeavesForMatrix = 4096;
+
+/// The two clusters of a merge, as Lance and Williams' formulas see them.
+struct Pair {
+  double firstSize;
+  double secondSize;
+  double distance;
+};
+
+/// The distance from a merged pair to another cluster. For Ward all distances are squared.
+double distanceAfterMerge(Method method, const Pair& pair, double toFirst, double toSecond, double size) {
+  switch (method) {
+    case Method::Ward:
+      return std::max(0.0,
+                      ((pair.firstSize + size) * toFirst + (pair.secondSize + size) * toSecond - size * pair.distance) /
+                          (pair.firstSize + pair.secondSize + size));
+    case Method::Average:
+      return (pair.firstSize * toFirst + pair.secondSize * toSecond) / (pair.firstSize + pair.secondSize);
+    case Method::Complete:
+      return std::max(toFirst, toSecond);
+    case Method::Single:
+      break;
+  }
+  return std::min(toFirst, toSecond);
+}
+
+}  // namespace
+
+std::string_view nameOf(Method method) {
+  constexpr std::array<std::string_view, allMethods.size()> names{"ward", "average", "complete", "single"};
+  return names.at(static_cast<std::size_t>(method));
+}
+
+RejectedMerge verifyWard(const Linkage& tree, const SetView& leaves, Metric metric, const Progress& progress) {
+  if (tree.leaves != leaves.rows || std::ssize(tree.merges) != std::max(leaves.rows - 1, 0)) return 0;
+  std::vector<double> matrix(4 * tree.merges.size());
+  writeMatrix(tree, matrix.data());
+  if (const auto flaw = flawIn(matrix)) return flaw->row;
+  const auto unsorted = std::ranges::is_sorted_until(tree.merges, {}, &Merge::height);
+  if (unsorted != tree.merges.end()) return static_cast<std::int32_t>(unsorted - tree.merges.begin());
+  return replay(tree, leaves, metric, Method::Ward, {}, progress);
+}
+
+bool replayNeedsMatrix(std::int32_t leaves, Metric metric, Method method) {
+  return method != Method::Ward || metric == Metric::Cosine || metric == Metric::Precomputed ||
+         leaves <= mostLeavesForMatrix;
+}
+
+RejectedMerge replay(const Linkage& tree, const SetView& leaves, Metric metric, Method method,
+                     const PrintRounding& printed, const Progress& progress) {
+  if (replayNeedsMatrix(tree.leaves, metric, method)) {
+    return replayOnMatrix(tree, distancesOf(leaves, metric, progress), method, printed, progress);
+  }
+  return replayOnCentroids(tree, pointsOf(leaves, metric), printed, progress);
+}
+
+RejectedMerge replayOnMatrix(const Linkage& tree, Distances distances, Method method, const PrintRounding& printed,
+                             const Progress& progress) {
+  const auto length = [&](double stored) { return method == Method::Ward ? std::sqrt(stored) : stored; };
+  if (method == Method::Ward) {
+    for (double& value : distances.values) value *= value;
+  }
+  std::vector<std::int32_t> slotOf(tree.leaves);
+  std::iota(slotOf.begin(), slotOf.end(), 0);
+  std::vector<std::int32_t> live = slotOf;
+  std::vector<double> sizes(tree.leaves, 1);
+
+  for (std::int32_t row = 0; row < std::ssize(tree.merges); ++row) {
+    progress.throwIfCancelled();
+    const Merge& merge = tree.merges[row];
+    // The later slot is kept, since more of its distances lie side by side.
+    const std::int32_t kept = std::max(slotOf[merge.left], slotOf[merge.right]);
+    const std::int32_t gone = std::min(slotOf[merge.left], slotOf[merge.right]);
+    const Pair pair{sizes[kept], sizes[gone], distances.between(kept, gone)};
+    live.erase(std::ranges::lower_bound(live, gone));
+    double nearest = std::numeric_limits<double>::infinity();
+    for (const std::int32_t other : live) {
+      if (other == kept) continue;
+      double& toKept = distances.between(kept, other);
+      const double toGone = distances.between(gone, other);
+      nearest = std::min(nearest, std::min(toKept, toGone));
+      toKept = distanceAfterMerge(method, pair, toKept, toGone, sizes[other]);
+    }
+    const double between = length(pair.distance);
+    const double heightError = std::abs(merge.height / distances.unit - between);
+    if (heightError > slackAt(between) + printed.at(merge.height) / distances.unit) return row;
+    if (length(nearest) < between - slackAt(between)) return row;
+    sizes[kept] += sizes[gone];
+    slotOf.push_back(kept);
+  }
+  return std::nullopt;
+}
+
+}  // namespace coppice

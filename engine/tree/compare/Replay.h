@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "tree/Linkage.h"
+#include "tree/compare/Distances.h"
+#include "tree/compare/Points.h"
+#include "tree/compare/Rounding.h"
+
+/// A replay makes a tree's merges in row order, in float64. The methods here are reducible, so the tree is right if
+/// each merge joins two clusters that are each other's nearest at the stated height, however ties were broken.
+namespace coppice {
+
+enum class Method : std::uint8_t { Ward, Average, Complete, Single };
+
+inline constexpr std::array allMethods{Method::Ward, Method::Average, Method::Complete, Method::Single};
+
+/// SciPy's name, such as "average".
+[[nodiscard]] std::string_view nameOf(Method method);
+
+/// A row of a tree, or nothing where all is well.
+using RejectedMerge = std::optional<std::int32_t>;
+
+/// Checks a tree of `leaves` (a set less its protected rows): its form, its order and that each merge is Ward's.
+[[nodiscard]] RejectedMerge verifyWard(const Linkage& tree, const SetView& leaves, Metric metric,
+                                       const Progress& progress = {});
+
+/// Whether `replay` stores all n²/2 distances. Large Euclidean Ward trees are replayed on centroids instead.
+[[nodiscard]] bool replayNeedsMatrix(std::int32_t leaves, Metric metric, Method method);
+
+/// The first merge of a well-formed tree that `method` would not make.
+[[nodiscard]] RejectedMerge replay(const Linkage& tree, const SetView& leaves, Metric metric, Method method,
+                                   const PrintRounding& printed = {}, const Progress& progress = {});
+
+[[nodiscard]] RejectedMerge replayOnMatrix(const Linkage& tree, Distances distances, Method method,
+                                           const PrintRounding& printed = {}, const Progress& progress = {});
+
+/// Ward only, in memory linear in the points.
+[[nodiscard]] RejectedMerge replayOnCentroids(const Linkage& tree, Points points, const PrintRounding& printed = {},
+                                              const Progress& progress = {});
+
+}  // namespace coppice
