@@ -4,14 +4,22 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 add_compile_options(-O1)
 
 # coppice_add_tests(LABEL LIBRARIES...) makes a Qt Test program of each *Test.cpp in the current folder.
+# One that calls QSKIP in initTestCase is listed as skipped. CI sanitizes the labels engine, files and worker.
 function(coppice_add_tests label)
   file(GLOB sources CONFIGURE_DEPENDS *Test.cpp)
   foreach(source ${sources})
     cmake_path(GET source STEM name)
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE coppice_support Qt6::Test ${ARGN})
+    if(label MATCHES "^(widgets|app)$")
+      coppice_share_qt_headers(${name})
+    endif()
     add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES LABELS ${label} ENVIRONMENT QT_QPA_PLATFORM=offscreen TIMEOUT 600)
+    set_tests_properties(${name} PROPERTIES
+      LABELS ${label}
+      ENVIRONMENT QT_QPA_PLATFORM=offscreen
+      SKIP_REGULAR_EXPRESSION "SKIP +: [A-Za-z:]+initTestCase"
+      TIMEOUT 600)
   endforeach()
 endfunction()
 

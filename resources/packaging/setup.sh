@@ -1,0 +1,74 @@
+# shellcheck shell=bash
+# The set-up that app/run, tests/run and .ci/run share: packages, the build and the tests' Python.
+
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+build=$root/build
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+# install_packages NAME... installs those of the Debian packages that are missing.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    say "This system has no apt-get. Going on as if it had the equivalents of: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package; do
+    dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  say "Installing missing packages: ${missing[*]}"
+  if ((EUID != 0)); then
+    as_root=(sudo)
+    if ! sudo true; then
+      say "That needs root. Have an administrator install them, or use the bundle: resources/docs/install.md"
+      return 1
+    fi
+  fi
+  # One unreachable repository fails the update, yet the packages may all be in the others.
+  "${as_root[@]}" apt-get -qq update || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -y --no-install-recommends \
+    -o Acquire::Retries=3 -o DPkg::Lock::Timeout=300 install "${missing[@]}" >/dev/null
+}
+
+install_build_packages() {
+  install_packages g++ cmake ninja-build pkgconf \
+    qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev fonts-dejavu-core \
+    libhdf5-dev liblzf-dev hdf5-filter-plugin libcsv-dev \
+    libhwy-dev libtbb-dev libeigen3-dev libcli11-dev libfmt-dev nlohmann-json3-dev librapidcheck-dev
+}
+
+# Puts build/venv first on the PATH. Debian's own SciPy is too old to compare with.
+use_python() {
+  local wanted=$root/tests/requirements.txt venv=$build/venv
+  if ! cmp -s "$wanted" "$venv/requirements.txt"; then
+    install_packages python3-venv ca-certificates
+    say "Installing the Python packages of tests/requirements.txt in build/venv"
+    python3 -m venv "$venv"
+    "$venv/bin/pip" install --quiet --requirement "$wanted"
+    cp "$wanted" "$venv/requirements.txt"
+  fi
+  PATH=$venv/bin:$PATH
+}
+
+has_cuda_toolkit() {
+  [[ $(nvcc --version 2>/dev/null) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 12))
+}
+
+# configure FOLDER [CMAKE_OPTION...]
+configure() {
+  local cuda=OFF
+  if has_cuda_toolkit; then cuda=ON; fi
+  cmake -S "$root" -B "$1" --log-level=WARNING -DCOPPICE_CUDA="${COPPICE_CUDA:-$cuda}" "${@:2}"
+}
+
+PATH=$PATH:/usr/local/cuda/bin
+export CMAKE_GENERATOR=Ninja
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+export CTEST_PARALLEL_LEVEL=$CMAKE_BUILD_PARALLEL_LEVEL CTEST_OUTPUT_ON_FAILURE=1
+if command -v ccache >/dev/null; then
+  # With paths taken from the checkout's root, every clone shares the cache.
+  export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+  export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+fi
