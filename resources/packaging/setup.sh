@@ -37,6 +37,8 @@ install_build_packages() {
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev fonts-dejavu-core \
     libhdf5-dev liblzf-dev hdf5-filter-plugin libcsv-dev \
     libhwy-dev libtbb-dev libeigen3-dev libcli11-dev libfmt-dev nlohmann-json3-dev librapidcheck-dev
+  # A package of its own from Debian 13 on.
+  if apt-cache show qt6-svg-plugins &>/dev/null; then install_packages qt6-svg-plugins; fi
 }
 
 # Puts build/venv first on the PATH. Debian's own SciPy is too old to compare with.
