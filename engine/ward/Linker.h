@@ -49,7 +49,8 @@ struct LinkedSet {
   std::vector<std::string> warnings;
 };
 
-/// Checks sets and builds their Ward trees on the chosen back end. It is used by one thread at a time.
+/// Checks sets and builds their Ward trees on the chosen back end. One thread at a time may call `link`; any other
+/// may call `status` and `refusal` meanwhile.
 class Linker {
 public:
   /// Starts the back end. Without a `workload`, `Auto` takes any usable GPU. Throws `Error` if `Cuda` cannot be had.

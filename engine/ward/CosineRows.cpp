@@ -1,0 +1,88 @@
+#include "ward/CosineRows.h"
+
+#include <algorithm>
+#include <array>
+
+#include "ward/Parallel.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ward/CosineRows.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace coppice::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <std::int64_t Vectors, typename Tag>
+HWY_INLINE std::int64_t addColumns(Tag d, std::int64_t column, const double* weights, const double* rows,
+                                   std::int64_t count, std::int64_t width, double* sum) {
+  constexpr std::int64_t lanes = hn::MaxLanes(Tag());
+  for (; column + Vectors * lanes <= width; column += Vectors * lanes) {
+    std::array<hn::Vec<Tag>, Vectors> sums;
+#pragma GCC unroll 8
+    for (std::int64_t v = 0; v < Vectors; ++v) sums[v] = hn::LoadU(d, sum + column + v * lanes);
+    for (std::int64_t k = 0; k < count; ++k) {
+#pragma GCC unroll 8
+      for (std::int64_t v = 0; v < Vectors; ++v) {
+        sums[v] = hn::MulAdd(hn::Set(d, weights[k]), hn::LoadU(d, rows + k * width + column + v * lanes), sums[v]);
+      }
+    }
+#pragma GCC unroll 8
+    for (std::int64_t v = 0; v < Vectors; ++v) hn::StoreU(sums[v], d, sum + column + v * lanes);
+  }
+  return column;
+}
+
+/// Adds `count` weighted rows of `width` numbers to `sum`.
+void addWeightedRows(const double* weights, const double* rows, std::int64_t count, std::int64_t width, double* sum) {
+  std::int64_t column = addColumns<8>(hn::ScalableTag<double>(), 0, weights, rows, count, width, sum);
+  column = addColumns<2>(hn::ScalableTag<double>(), column, weights, rows, count, width, sum);
+  addColumns<1>(hn::CappedTag<double, 1>(), column, weights, rows, count, width, sum);
+}
+
+}  // namespace coppice::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+#include <Eigen/Cholesky>
+
+namespace coppice {
+namespace {
+
+HWY_EXPORT(addWeightedRows);
+
+using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using MatrixView = Eigen::Map<const Matrix>;
+
+/// Eigen's product rounds a row by where it stands; this one treats all rows alike.
+std::vector<double> product(const double* left, const double* right, std::int64_t rows, std::int64_t inner,
+                            std::int64_t columns) {
+  constexpr std::int64_t band = 24;
+  std::vector<double> result(rows * columns);
+  forRuns(rows, (1 << 24) / (inner * columns), [&](std::int64_t first, std::int64_t last) {
+    for (std::int64_t k = 0; k < inner; k += band) {
+      for (std::int64_t row = first; row < last; ++row) {
+        HWY_DYNAMIC_DISPATCH(addWeightedRows)
+        (left + row * inner + k, right + k * columns, std::min(band, inner - k), columns, &result[row * columns]);
+      }
+    }
+  });
+  return result;
+}
+
+}  // namespace
+
+std::vector<double> cosineRowPoints(const std::vector<double>& unit, std::int32_t rows, std::int32_t columns) {
+  const Matrix transposed = MatrixView(unit.data(), rows, columns).transpose();
+  if (rows <= columns) return product(unit.data(), transposed.data(), rows, columns, rows);
+
+  // With XᵀX = LLᵀ, the rows of XL lie as far apart as those of XXᵀ. The nudge lets a singular XᵀX be factored.
+  Matrix gram = MatrixView(product(transposed.data(), unit.data(), columns, rows, columns).data(), columns, columns);
+  gram.diagonal().array() += 1e-12 * rows;
+  const Matrix root = gram.llt().matrixL();
+  return product(unit.data(), root.data(), rows, columns, columns);
+}
+
+}  // namespace coppice
+#endif

@@ -1,0 +1,97 @@
+#include "ward/RowMath.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <limits>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ward/RowMath.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace coppice::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Without their sign, floats order as their bits do, with infinity and NaN on top.
+template <typename Bits>
+Bits largestBits(const std::byte* row, std::size_t count) {
+  constexpr Bits signless = std::numeric_limits<Bits>::max();
+  const hn::ScalableTag<Bits> d;
+  auto tops = hn::Zero(d);
+  std::size_t i = 0;
+  for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
+    tops = hn::Max(tops, hn::And(hn::LoadU(d, reinterpret_cast<const Bits*>(row) + i), hn::Set(d, signless)));
+  }
+  Bits top = hn::GetLane(hn::MaxOfLanes(d, tops));
+  for (; i < count; ++i) {
+    Bits bits = 0;
+    std::memcpy(&bits, row + i * sizeof(Bits), sizeof(Bits));
+    top = std::max<Bits>(top, bits & signless);
+  }
+  return top;
+}
+
+double largestInRow(const SetView& set, std::int32_t row) {
+  if (set.scalar == Scalar::Float64) return std::bit_cast<double>(largestBits<std::int64_t>(set.row(row), set.columns));
+  if (set.scalar == Scalar::Float32) return std::bit_cast<float>(largestBits<std::int32_t>(set.row(row), set.columns));
+  const auto bits = largestBits<std::int16_t>(set.row(row), set.columns);
+  float largest = 0;
+  SetView{&bits, set.scalar, 1, 1}.readRow(0, &largest);
+  return largest;
+}
+
+template <typename Tag, typename Stored>
+HWY_INLINE auto loadWide(Tag d, const Stored* numbers) {
+  if constexpr (sizeof(Stored) == sizeof(float)) {
+    return hn::LoadU(d, numbers);
+  } else {
+    return hn::PromoteTo(d, hn::LoadU(hn::Rebind<Stored, Tag>(), numbers));
+  }
+}
+
+template <typename Stored>
+float scaleNumbers(const std::byte* row, std::size_t count, float factor, float* out) {
+  const hn::ScalableTag<float> d;
+  const auto* stored = reinterpret_cast<const Stored*>(row);
+  auto squares = hn::Zero(d);
+  std::size_t i = 0;
+  for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
+    const auto scaled = hn::Mul(loadWide(d, stored + i), hn::Set(d, factor));
+    squares = hn::MulAdd(scaled, scaled, squares);
+    hn::StoreU(scaled, d, out + i);
+  }
+  float sum = hn::GetLane(hn::SumOfLanes(d, squares));
+  for (; i < count; ++i) {
+    out[i] = hn::GetLane(loadWide(hn::CappedTag<float, 1>(), stored + i)) * factor;
+    sum += out[i] * out[i];
+  }
+  return sum;
+}
+
+float scaleRow(const SetView& set, std::int32_t row, float factor, float* out) {
+  if (set.scalar == Scalar::Float16) return scaleNumbers<hwy::float16_t>(set.row(row), set.columns, factor, out);
+  if (set.scalar == Scalar::BFloat16) return scaleNumbers<hwy::bfloat16_t>(set.row(row), set.columns, factor, out);
+  return scaleNumbers<float>(set.row(row), set.columns, factor, out);
+}
+
+}  // namespace coppice::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace coppice {
+
+HWY_EXPORT(largestInRow);
+HWY_EXPORT(scaleRow);
+
+double largestInRow(const SetView& set, std::int32_t row) {
+  return HWY_DYNAMIC_DISPATCH(largestInRow)(set, row);
+}
+
+float scaleRow(const SetView& set, std::int32_t row, float factor, float* out) {
+  return HWY_DYNAMIC_DISPATCH(scaleRow)(set, row, factor, out);
+}
+
+}  // namespace coppice
+#endif

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+
+/// The vector loops of the CPU engine, compiled for each instruction set and chosen at run time.
+namespace coppice::kernels {
+
+/// Arrays are padded to a multiple of this many floats, so that no loop has a remainder.
+inline constexpr std::int64_t panelWidth = 32;
+
+[[nodiscard]] constexpr std::int64_t padded(std::int64_t count) {
+  return (count + panelWidth - 1) / panelWidth * panelWidth;
+}
+
+/// Points are kept in panels: `panelWidth` points side by side, one coordinate after another.
+[[nodiscard]] constexpr std::int64_t panelIndex(std::int64_t point, std::int64_t coordinate, std::int64_t columns) {
+  return (point / panelWidth * columns + coordinate) * panelWidth + point % panelWidth;
+}
+
+struct Nearest {
+  /// -1 when nothing was below the bound.
+  std::int32_t slot;
+  float squared;
+};
+
+/// The first slot with the least `weights[j] / (size + sizes[j])` below `bound`. A NaN size hides its slot.
+[[nodiscard]] Nearest nearestInRow(const float* weights, const float* sizes, std::int64_t count, float size,
+                                   float bound);
+
+/// `into[j] += from[j] - sizes[j] * squared`
+void mergeRows(float* into, const float* from, const float* sizes, std::int64_t count, float squared);
+
+/// `weights[j] = 2 * max(distances[j] * factor, 0)²`, for any `count`, in place if need be.
+void weighDistances(const float* distances, std::int64_t count, float factor, float* weights);
+
+/// Twice the squared distances between two panels, as a block of rows `stride` apart and as its mirror image.
+void weighPanels(const float* first, const float* second, std::int64_t columns, bool cosine, float* block,
+                 float* mirror, std::int64_t stride);
+
+}  // namespace coppice::kernels

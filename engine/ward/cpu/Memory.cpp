@@ -1,0 +1,66 @@
+#include "ward/cpu/Memory.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <limits>
+#include <string>
+
+#include "core/Error.h"
+
+namespace coppice {
+namespace {
+
+constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+double systemMemory() {
+  std::ifstream table("/proc/meminfo");
+  std::string word;
+  while (table >> word && word != "MemAvailable:") {
+  }
+  double kibibytes = 0;
+  return table >> kibibytes ? kibibytes * 1024 : unlimited;
+}
+
+/// The tightest limit of this process's control group and of those above it, as Docker and Slurm set them.
+double groupLimit() {
+  std::ifstream groups("/proc/self/cgroup");
+  std::string line;
+  while (std::getline(groups, line) && !line.starts_with("0::")) {
+  }
+  double tightest = unlimited;
+  std::filesystem::path group = "/sys/fs";
+  for (const auto& part : std::filesystem::path("cgroup" + line.erase(0, 3))) {
+    group /= part;
+    if (double limit = 0; std::ifstream(group / "memory.max") >> limit) tightest = std::min(tightest, limit);
+  }
+  return tightest;
+}
+
+}  // namespace
+
+double freeMemory() {
+  return std::min(systemMemory(), groupLimit());
+}
+
+float* Pages::floats(std::size_t count) {
+  const std::size_t bytes = count * sizeof(float);
+  if (bytes > bytes_) {
+    release();
+    void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED) throw Error("there is no memory left for a distance matrix of {} MiB", bytes >> 20);
+    madvise(start, bytes, MADV_HUGEPAGE);
+    start_ = start;
+    bytes_ = bytes;
+  }
+  return static_cast<float*>(start_);
+}
+
+void Pages::release() {
+  if (bytes_ > 0) munmap(start_, bytes_);
+  bytes_ = 0;
+}
+
+}  // namespace coppice
