@@ -5,6 +5,8 @@ coppice_add_box(widgets ${sources})
 set_target_properties(coppice_widgets PROPERTIES AUTOMOC ON)
 target_link_libraries(coppice_widgets PUBLIC coppice_tree Qt6::Widgets PRIVATE Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
 
+qt_add_resources(coppice_widgets arrows PREFIX /widgets BASE theme FILES theme/arrows/down.png theme/arrows/up.png)
+
 target_precompile_headers(coppice_widgets PRIVATE
   <algorithm> <cmath> <functional> <memory> <optional> <span> <vector>
   <QAbstractItemModel> <QAction> <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QHeaderView> <QLabel> <QLineEdit>

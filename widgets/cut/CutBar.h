@@ -9,6 +9,7 @@ class QSpinBox;
 namespace coppice {
 
 class CountSlider;
+class ElidedLabel;
 
 /// The slider and spin box, which hold this set's cluster count and emit `clustersRequested`, and the menu that says
 /// how the cut carries to other sets. Its children are named "clusterSlider" (a QAbstractSlider whose value is the
@@ -32,10 +33,12 @@ protected:
   void showCut() override;
 
 private:
+  void layOut();
   void showRule(const CutRule& rule);
 
   CountSlider* slider_;
   QSpinBox* count_;
+  ElidedLabel* ties_;
   QComboBox* carry_;
   QDoubleSpinBox* value_;
 };

@@ -8,6 +8,7 @@
 
 #include "tree/Dendrogram.h"
 #include "tree/Loss.h"
+#include "widgets/shown/WordPieces.h"
 #include "widgets/theme/Theme.h"
 
 namespace coppice {
@@ -49,6 +50,12 @@ public:
   [[nodiscard]] NodeId leafOf(std::int32_t row) const { return row - protectedRows(); }
   [[nodiscard]] bool isUnder(NodeId leaf, NodeId node) const;
 
+  [[nodiscard]] bool hasGrid() const { return content_.grid.width > 0; }
+  [[nodiscard]] bool hasText() const { return !pieces_.empty() && !hasGrid(); }
+  [[nodiscard]] const std::vector<WordPiece>& pieces() const { return pieces_; }
+  /// "token", "patch" or "row".
+  [[nodiscard]] QString rowNoun() const;
+
   /// A row's token on one short line, or else its place in the grid, or its number.
   [[nodiscard]] QString labelOf(std::int32_t row) const;
   /// The commonest labels under a node: "the ×6", "a ×3", "this".
@@ -56,7 +63,8 @@ public:
   [[nodiscard]] QString commonestLabel(NodeId node) const;
   /// A node's size, height and first members, for a tooltip.
   [[nodiscard]] QString describe(NodeId node) const;
-  /// The rows whose token contains `text`, in any letter case.
+  [[nodiscard]] QString describeRow(std::int32_t row) const;
+  /// The rows whose token contains `text`, in any letter case, and those that spell it together.
   [[nodiscard]] std::vector<std::int32_t> search(const QString& text) const;
 
 private:
@@ -70,7 +78,9 @@ private:
   Dendrogram layout_;
   LossCurve loss_;
   std::vector<Hue> hues_;
-  std::vector<std::int32_t> firstAlike_;  ///< For each row, the first row with the same token.
+  std::vector<WordPiece> pieces_;
+  std::vector<std::int32_t> wordOfRow_;  ///< Rows with the same token share a number.
+  std::int32_t words_ = 0;
 };
 
 using ShownSetPtr = std::shared_ptr<const ShownSet>;

@@ -51,11 +51,11 @@ protected:
 private:
   QLayout* makeHeader();
   QMenu* makeHeightsMenu();
+  [[nodiscard]] QString caption() const;
 
   ElidedLabel* name_;
-  QLabel* shape_;
+  ElidedLabel* shape_;
   QLabel* pill_;
-  QLabel* ties_;
   QToolButton* heightsButton_;
   QToolButton* fitButton_;
   TreePlot* plot_;

@@ -1,0 +1,64 @@
+#include "widgets/shown/WordPieces.h"
+
+#include <algorithm>
+
+namespace coppice {
+namespace {
+
+bool startsWord(const QString& token) {
+  return token.startsWith(u'▁') || token.startsWith(u'Ġ') || token.startsWith(u' ');
+}
+
+bool isSpecial(const QString& token) {
+  return token.size() > 2 &&
+         ((token.startsWith(u'<') && token.endsWith(u'>')) || (token.startsWith(u'[') && token.endsWith(u']')));
+}
+
+bool isOneOf(const QString& token, QStringView marks) {
+  return token.size() == 1 && marks.contains(token.front());
+}
+
+/// For tokenisers that mark where a word starts.
+WordPiece afterSpaceMarks(QString token, const QString& previous) {
+  const bool joins = !startsWord(token) && !isSpecial(token) && !isSpecial(previous);
+  token.replace(u'Ċ', u'\n').replace(u'▁', u' ').replace(u'Ġ', u' ');
+  if (token.startsWith(u' ')) token.remove(0, 1);
+  return {token, joins};
+}
+
+/// For tokenisers that mark where a word goes on, and for whole words. They keep no spaces round punctuation.
+WordPiece afterHashMarks(const QString& token, const QString& previous) {
+  if (token.size() > 2 && token.startsWith("##")) return {token.mid(2), true};
+  return {token, isOneOf(token, u".,;:!?)]}%'’-") || isOneOf(previous, u"([{'’-")};
+}
+
+}  // namespace
+
+std::vector<WordPiece> wordPieces(const QStringList& tokens) {
+  const auto marked = std::ranges::count_if(tokens, startsWord);
+  const bool marksSpaces = marked * 10 > tokens.size();
+  std::vector<WordPiece> pieces;
+  pieces.reserve(tokens.size());
+  QString previous;
+  for (const QString& token : tokens) {
+    WordPiece piece = marksSpaces ? afterSpaceMarks(token, previous) : afterHashMarks(token, previous);
+    piece.joinsPrevious = piece.joinsPrevious && !pieces.empty() && !pieces.back().endsLine;
+    piece.endsLine = piece.text.endsWith(u'\n');
+    pieces.push_back(std::move(piece));
+    previous = token;
+  }
+  return pieces;
+}
+
+QString joinedText(const std::vector<WordPiece>& pieces) {
+  QString text;
+  bool atLineStart = true;
+  for (const WordPiece& piece : pieces) {
+    if (!atLineStart && !piece.joinsPrevious) text += u' ';
+    text += piece.text;
+    atLineStart = piece.endsLine;
+  }
+  return text;
+}
+
+}  // namespace coppice

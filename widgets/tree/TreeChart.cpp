@@ -1,0 +1,204 @@
+#include "widgets/tree/TreeChart.h"
+
+#include <qcustomplot.h>
+
+namespace coppice {
+namespace {
+
+constexpr int captionHeight = 36;
+constexpr int ribbonRoom = 22;
+
+}  // namespace
+
+/// The whole tree as one plottable: an item for each link would take quadratic time.
+class TreeChart::Plottable : public QCPAbstractPlottable {
+public:
+  explicit Plottable(QCustomPlot* plot) : QCPAbstractPlottable(plot->xAxis, plot->yAxis) { setAntialiased(false); }
+
+  [[nodiscard]] TreeScene scene(double pixelRatio) const {
+    const QCPRange window = keyAxis()->range();
+    // QCustomPlot counts the bottom row of pixels as level 0.
+    const QRectF area = QRectF(keyAxis()->axisRect()->rect()).adjusted(0, -1, 0, -1);
+    return {*cut, highlight, scale, {area, window.lower, window.upper, pixelRatio}, draggedTo.value_or(cut->height())};
+  }
+
+  const TreeStrokes& strokesFor(const TreeFrame& frame) {
+    if (strokes.frame() != frame) strokes = TreeStrokes(cut->set().layout(), scale, frame);
+    return strokes;
+  }
+
+  double selectTest(const QPointF& /*point*/, bool /*onlySelectable*/, QVariant* /*details*/) const override { return -1; }
+
+  QCPRange getKeyRange(bool& found, QCP::SignDomain /*domain*/) const override {
+    found = cut != nullptr;
+    return {0, found ? static_cast<double>(cut->set().tree().leaves) : 0};
+  }
+
+  QCPRange getValueRange(bool& found, QCP::SignDomain /*domain*/, const QCPRange& /*keys*/) const override {
+    found = true;
+    return {0, 1};
+  }
+
+  ShownCutPtr cut;
+  Highlight highlight;
+  HeightScale scale;
+  TreeStrokes strokes;
+  bool lineLit = false;
+  std::optional<double> draggedTo;
+
+protected:
+  [[nodiscard]] QRect clipRect() const override { return parentPlot()->viewport(); }
+  void drawLegendIcon(QCPPainter* /*painter*/, const QRectF& /*box*/) const override {}
+
+  void draw(QCPPainter* painter) override {
+    if (!cut) return;
+    constexpr double vectorDetail = 2;
+    const bool vectors = painter->modes().testFlag(QCPPainter::pmVectorized);
+    const TreeScene shown = scene(vectors ? vectorDetail : painter->device()->devicePixelRatio());
+    painter->setFont(valueAxis()->tickLabelFont());
+    paintHighlights(*painter, shown);
+    strokesFor(shown.frame).paint(*painter, *cut, scale);
+    paintRibbon(*painter, shown);
+    paintMatches(*painter, shown);
+    paintLabels(*painter, shown, parentPlot()->viewport().bottom());
+    paintCutLine(*painter, shown, lineLit);
+  }
+};
+
+/// Draws straight onto the widget. Nearly every repaint changes the tree's colours, so QCustomPlot's buffers would only
+/// add two copies of each pixel, and need remaking for each screen's density.
+class TreeChart::Plot : public QCustomPlot {
+public:
+  explicit Plot(QWidget* parent) : QCustomPlot(parent) {
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setPlottingHint(QCP::phCacheLabels, false);
+    setAutoAddPlottableToLegend(false);
+    setFocusPolicy(Qt::NoFocus);
+    axisRect()->setAutoMargins(QCP::msNone);
+    xAxis->setVisible(false);
+    xAxis->grid()->setVisible(false);
+    yAxis->setRange(0, 1);
+    yAxis->setBasePen(Qt::NoPen);
+    yAxis->setTickPen(Qt::NoPen);
+    yAxis->setSubTicks(false);
+    yAxis->setTickLabelPadding(9);
+    yAxis->setTicker(ticker_);
+    yAxis->grid()->setZeroLinePen(Qt::NoPen);
+    yAxis->grid()->setAntialiased(false);
+  }
+
+  /// Fits margins, ticks and colours to the widget as it now is.
+  void prepare() {
+    const int line = fontMetrics().height();
+    const int labelRoom = std::clamp(height() / 7, 5 * line / 2, 4 * line);
+    axisRect()->setMargins({4 * line, 14, 18, ribbonRoom + labelRoom});
+    setViewport(rect());
+    yAxis->setTickLabelFont(smallFont(font()));
+    yAxis->setTickLabelColor(theme().muted);
+    yAxis->grid()->setPen(QPen(theme().grid, 0));
+    updateLayout();
+  }
+
+  void drawAll(QCPPainter& painter) {
+    prepare();
+    placeTicks();
+    painter.fillRect(rect(), theme().surface);
+    draw(&painter);
+  }
+
+  Plottable* tree = nullptr;
+
+protected:
+  void resizeEvent(QResizeEvent* /*event*/) override { prepare(); }
+
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QCPPainter painter(this);
+    drawAll(painter);
+  }
+
+private:
+  void placeTicks() {
+    ticker_->clear();
+    if (!tree->cut) return;
+    const TreeScene scene = tree->scene(1);
+    const double gap = 2.8 * fontMetrics().height() / std::max(scene.frame.area.height(), 1.0);
+    for (const double height : scene.scale.ticks(gap)) {
+      const bool underHandle = std::abs(scene.yOfHeight(height) - scene.yOfHeight(scene.lineHeight)) < 16;
+      ticker_->addTick(scene.scale.levelOf(height), underHandle ? QString() : QString::number(height, 'g', 5));
+    }
+  }
+
+  QSharedPointer<QCPAxisTickerText> ticker_ = QSharedPointer<QCPAxisTickerText>::create();
+};
+
+TreeChart::TreeChart(QWidget* parent) : plot_(new Plot(parent)), tree_(new Plottable(plot_)) {
+  plot_->tree = tree_;
+}
+
+QWidget* TreeChart::widget() const {
+  return plot_;
+}
+
+void TreeChart::setCut(ShownCutPtr cut) {
+  tree_->cut = std::move(cut);
+  plot_->update();
+}
+
+void TreeChart::setScale(const HeightScale& scale) {
+  tree_->scale = scale;
+  tree_->strokes = {};
+  plot_->update();
+}
+
+void TreeChart::setHighlight(const Highlight& highlight) {
+  tree_->highlight = highlight;
+  plot_->update();
+}
+
+void TreeChart::setWindow(double first, double last) {
+  plot_->xAxis->setRange(first, last);
+  plot_->update();
+}
+
+void TreeChart::setLine(bool lit, std::optional<double> draggedTo) {
+  if (lit == tree_->lineLit && draggedTo == tree_->draggedTo) return;
+  tree_->lineLit = lit;
+  tree_->draggedTo = draggedTo;
+  plot_->update();
+}
+
+TreeScene TreeChart::scene() const {
+  plot_->prepare();
+  return tree_->scene(plot_->devicePixelRatio());
+}
+
+NodeId TreeChart::nodeAt(const QPointF& point) const {
+  const TreeScene shown = scene();
+  if (point.x() < shown.frame.area.left() || point.x() >= shown.frame.area.right()) return noNode;
+  const ShownSet& set = shown.cut.set();
+  const std::int32_t position = std::clamp(qFloor(shown.frame.positionAt(point.x())), 0, set.tree().leaves - 1);
+  if (point.y() > shown.ribbon().bottom() && shown.leafLabelsFit(smallFont(plot_->font()))) {
+    return set.layout().leafOrder()[position];
+  }
+  if (const NodeId link = tree_->strokesFor(shown.frame).linkNear(point); link != noNode) return link;
+  return point.y() >= shown.yOfHeight(shown.lineHeight) ? shown.cut.clusterAt(position) : noNode;
+}
+
+QSize TreeChart::pictureSize() const {
+  return plot_->size() + QSize(0, captionHeight);
+}
+
+bool TreeChart::drawOn(QPaintDevice& device, const QString& caption) const {
+  QCPPainter painter;
+  if (!painter.begin(&device)) return false;
+  painter.setMode(QCPPainter::pmVectorized, device.devType() != QInternal::Image);
+  painter.fillRect(QRect({}, pictureSize()), theme().surface);
+  painter.setFont(plot_->font());
+  painter.setPen(theme().text);
+  painter.drawText(QRect(16, 4, plot_->width() - 32, captionHeight), Qt::AlignVCenter | Qt::TextSingleLine, caption);
+  painter.translate(0, captionHeight);
+  plot_->drawAll(painter);
+  return painter.end();
+}
+
+}  // namespace coppice

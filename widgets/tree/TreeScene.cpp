@@ -1,0 +1,188 @@
+#include "widgets/tree/TreeScene.h"
+
+#include <QPainter>
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "widgets/theme/Wording.h"
+
+namespace coppice {
+namespace {
+
+constexpr double labelAngle = 55;
+const double labelRise = std::sin(labelAngle * std::numbers::pi / 180);
+
+struct Span {
+  double left;
+  double right;
+
+  [[nodiscard]] double width() const { return right - left; }
+  [[nodiscard]] double middle() const { return (left + right) / 2; }
+};
+
+/// The part of a node's leaves that is in view.
+Span spanOf(const TreeScene& scene, NodeId node) {
+  const ShownSet& set = scene.cut.set();
+  const TreeFrame& frame = scene.frame;
+  const std::int32_t first = set.layout().firstPosition(node);
+  return {std::max(frame.xOf(first), frame.area.left()),
+          std::min(frame.xOf(first + set.tree().sizeOf(node)), frame.area.right())};
+}
+
+/// Calls `visit` for the clusters in view, but for one at most in each column of pixels.
+template <typename Visit>
+void forClustersInView(const TreeScene& scene, Visit visit) {
+  const ShownSet& set = scene.cut.set();
+  const auto leavesPerPixel = static_cast<std::int32_t>(1 / (scene.frame.pitch() * scene.frame.pixelRatio));
+  for (auto [position, end] = scene.leavesInView(); position < end;) {
+    const NodeId cluster = scene.cut.clusterAt(position);
+    const std::int32_t next =
+        std::max(set.layout().firstPosition(cluster) + set.tree().sizeOf(cluster), position + leavesPerPixel);
+    visit(cluster, Span{std::max(scene.frame.xOf(position), scene.frame.area.left()),
+                        std::min(scene.frame.xOf(next), scene.frame.area.right())});
+    position = next;
+  }
+}
+
+double labelSpacing(const QFont& font) {
+  return QFontMetricsF(font).height() * 0.85 / labelRise;
+}
+
+struct Label {
+  double x;
+  NodeId node;
+  QString text;
+};
+
+std::vector<Label> leafLabelsOf(const TreeScene& scene) {
+  const ShownSet& set = scene.cut.set();
+  std::vector<Label> labels;
+  for (auto [position, end] = scene.leavesInView(); position < end; ++position) {
+    const NodeId leaf = set.layout().leafOrder()[position];
+    const double x = scene.frame.xOf(position + 0.5);
+    if (x >= scene.frame.area.left() && x <= scene.frame.area.right()) {
+      labels.push_back({x, leaf, set.labelOf(set.rowOf(leaf))});
+    }
+  }
+  return labels;
+}
+
+/// The widest clusters choose their places first.
+std::vector<Label> clusterLabelsOf(const TreeScene& scene, double spacing) {
+  const ShownSet& set = scene.cut.set();
+  std::vector<std::pair<Span, NodeId>> wide;
+  forClustersInView(scene, [&](NodeId cluster, Span span) {
+    if (span.width() >= spacing / 3 && !set.tree().isLeaf(cluster)) wide.emplace_back(span, cluster);
+  });
+  std::ranges::stable_sort(wide, std::greater{}, [&](const auto& one) { return set.tree().sizeOf(one.second); });
+  std::vector<Label> labels;
+  for (const auto& [span, cluster] : wide) {
+    const double x = span.middle();
+    if (std::ranges::any_of(labels, [&](const Label& other) { return std::abs(other.x - x) < spacing; })) continue;
+    labels.push_back({x, cluster, set.hasText() ? set.commonestLabel(cluster) : "×" + countText(set.tree().sizeOf(cluster))});
+  }
+  return labels;
+}
+
+}  // namespace
+
+std::pair<std::int32_t, std::int32_t> TreeScene::leavesInView() const {
+  return {std::max(0, qFloor(frame.first)), std::min(cut.set().tree().leaves, qCeil(frame.last))};
+}
+
+bool TreeScene::leafLabelsFit(const QFont& font) const {
+  return frame.pitch() >= labelSpacing(font);
+}
+
+void paintHighlights(QPainter& painter, const TreeScene& scene) {
+  painter.setRenderHint(QPainter::Antialiasing);
+  for (const NodeId node : {scene.highlight.pinned, scene.highlight.hovered}) {
+    if (node == noNode) continue;
+    const Span span = spanOf(scene, node);
+    if (span.width() <= 0) continue;
+    const Hue hue = scene.cut.hueOfNode(node);
+    QColor colour = hue == grey ? theme().accent : theme().colourOf(hue);
+    painter.setPen(node == scene.highlight.pinned ? QPen(colour, 1) : QPen(Qt::NoPen));
+    colour.setAlphaF(0.15F);
+    painter.setBrush(colour);
+    const double top = scene.yOfHeight(scene.cut.set().tree().heightOf(node)) - 5;
+    const QRectF box(QPointF(span.left - 1, top), QPointF(span.right + 1, scene.ribbon().bottom() + 3));
+    painter.drawRoundedRect(QRectF(box.toRect()).adjusted(-0.5, 0.5, 0.5, -0.5), 4, 4);
+  }
+}
+
+void paintRibbon(QPainter& painter, const TreeScene& scene) {
+  const QRectF ribbon = scene.ribbon();
+  const double ratio = scene.frame.pixelRatio;
+  const auto snapped = [ratio](double x) { return std::round(x * ratio) / ratio; };
+  painter.setRenderHint(QPainter::Antialiasing, false);
+  forClustersInView(scene, [&](NodeId cluster, Span span) {
+    const double gap = span.width() >= 4 ? 1 : 0;
+    const double left = snapped(span.left + (span.width() >= 12 ? 1 : 0));
+    const double width = snapped(span.right - gap) - left;
+    if (width <= 0) return;
+    painter.fillRect(QRectF(left, ribbon.top(), width, ribbon.height()), theme().colourOf(scene.cut.set().hueOf(cluster)));
+  });
+}
+
+void paintMatches(QPainter& painter, const TreeScene& scene) {
+  const ShownSet& set = scene.cut.set();
+  const QRectF ribbon = scene.ribbon();
+  constexpr int radius = 4;
+  std::vector<bool> marked(static_cast<std::size_t>(std::max(0.0, ribbon.width()) / radius) + 1);
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(QPen(theme().mode == Theme::Mode::Light ? theme().text : theme().surface, 1.2));
+  painter.setBrush(theme().match);
+  for (const std::int32_t row : scene.highlight.matches) {
+    if (set.leafOf(row) < 0) continue;
+    const double x = scene.frame.xOf(set.layout().firstPosition(set.leafOf(row)) + 0.5);
+    if (x < ribbon.left() || x > ribbon.right()) continue;
+    auto place = marked[static_cast<std::size_t>((x - ribbon.left()) / radius)];
+    if (!place) painter.drawEllipse(QPointF(x, ribbon.center().y()), radius, radius);
+    place = true;
+  }
+}
+
+void paintLabels(QPainter& painter, const TreeScene& scene, double bottom) {
+  const QFontMetricsF metrics(painter.font());
+  const double top = scene.ribbon().bottom() + 6;
+  const double longest = (bottom - top - metrics.height() / 3) / labelRise;
+  const std::vector<Label> labels = scene.leafLabelsFit(painter.font())
+                                        ? leafLabelsOf(scene)
+                                        : clusterLabelsOf(scene, 1.3 * labelSpacing(painter.font()));
+  const QTransform upright = painter.transform();
+  for (const Label& label : labels) {
+    QString text = label.text;
+    double width = metrics.horizontalAdvance(text);
+    if (width > longest) {
+      text = metrics.elidedText(text, Qt::ElideRight, longest);
+      width = metrics.horizontalAdvance(text);
+    }
+    painter.setPen(theme().inkOf(scene.cut.hueOfNode(label.node)));
+    painter.setTransform(QTransform(upright).translate(std::round(label.x), top).rotate(-labelAngle));
+    painter.drawText(QPointF(-width, metrics.xHeight() / 2 + 1), text);
+  }
+  painter.setTransform(upright);
+}
+
+void paintCutLine(QPainter& painter, const TreeScene& scene, bool lit) {
+  const QRect area = scene.frame.area.toRect();
+  const int y = qRound(scene.yOfHeight(scene.lineHeight));
+  constexpr int period = 11;
+  painter.setRenderHint(QPainter::Antialiasing, false);
+  for (int x = area.left() - 4; x < area.right(); x += period) {
+    painter.fillRect(x, y - 1, std::min(lit ? period : 7, area.right() - x), 2, theme().accent);
+  }
+  const QString text = heightText(scene.lineHeight);
+  const double width = std::max(42.0, QFontMetricsF(painter.font()).horizontalAdvance(text) + 12);
+  const QRectF handle(std::max(2.0, area.left() - 4 - width), y - 10, width, 20);
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(theme().accent);
+  painter.drawRoundedRect(handle, 7, 7);
+  painter.setPen(theme().onAccent);
+  painter.drawText(handle, Qt::AlignCenter, text);
+}
+
+}  // namespace coppice

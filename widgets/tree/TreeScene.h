@@ -1,0 +1,31 @@
+#pragma once
+
+#include "widgets/tree/TreeStrokes.h"
+
+namespace coppice {
+
+/// All that one picture of the tree depends on.
+struct TreeScene {
+  const ShownCut& cut;
+  const Highlight& highlight;
+  const HeightScale& scale;
+  TreeFrame frame;
+  double lineHeight;
+
+  [[nodiscard]] double yOfHeight(double height) const { return frame.yOf(scale.levelOf(height)); }
+  [[nodiscard]] QRectF ribbon() const { return {frame.area.left(), frame.area.bottom() + 6, frame.area.width(), 11}; }
+  /// The positions of the first leaf in view and of the one after the last.
+  [[nodiscard]] std::pair<std::int32_t, std::int32_t> leavesInView() const;
+  [[nodiscard]] bool leafLabelsFit(const QFont& font) const;
+};
+
+/// Washes behind the hovered and the pinned branch.
+void paintHighlights(QPainter& painter, const TreeScene& scene);
+void paintRibbon(QPainter& painter, const TreeScene& scene);
+/// A mark under each leaf that a search found.
+void paintMatches(QPainter& painter, const TreeScene& scene);
+/// Each leaf's label where they fit, or else each wide cluster's, down to `bottom`.
+void paintLabels(QPainter& painter, const TreeScene& scene, double bottom);
+void paintCutLine(QPainter& painter, const TreeScene& scene, bool lit);
+
+}  // namespace coppice

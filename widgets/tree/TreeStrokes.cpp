@@ -1,0 +1,106 @@
+#include "widgets/tree/TreeStrokes.h"
+
+#include <QPainter>
+#include <algorithm>
+#include <cmath>
+
+namespace coppice {
+namespace {
+
+constexpr int beyondEdge = 4;  ///< Far enough outside the frame that a thick line there does not show.
+
+}  // namespace
+
+TreeStrokes::TreeStrokes(const Dendrogram& layout, const HeightScale& scale, const TreeFrame& frame)
+    : frame_(frame),
+      left_(qRound(frame.area.left() * frame.pixelRatio)),
+      columns_(std::max(0, qRound(frame.area.width() * frame.pixelRatio))) {
+  const Linkage& tree = layout.tree();
+  if (tree.merges.empty()) return;
+  const double pixelsPerLeaf = frame.pitch() * frame.pixelRatio;
+  trunkWidth_ = pixelsPerLeaf < 3 ? 1 : std::max(1, qFloor(frame.pixelRatio));
+  clusterWidth_ = frame.pitch() < 5 ? trunkWidth_ : qRound(1.6 * frame.pixelRatio);
+
+  const auto stemX = [&](NodeId node) { return pixelX(layout.stemOf(node) + 0.5); };
+  const auto keep = [](std::vector<Stroke>& strokes, const Stroke& stroke) {
+    if (strokes.empty() || strokes.back().line != stroke.line) strokes.push_back(stroke);
+  };
+  std::vector<std::pair<NodeId, int>> pending{{tree.root(), pixelY(scale.levelOf(tree.heightOf(tree.root())))}};
+  while (!pending.empty()) {
+    const auto [node, y] = pending.back();
+    pending.pop_back();
+    const Merge& merge = tree.mergeOf(node);
+    keep(links_, {QRect(QPoint(stemX(merge.left), y), QPoint(stemX(merge.right), y)), node});
+    for (const NodeId child : {merge.left, merge.right}) {
+      const std::int32_t first = layout.firstPosition(child);
+      if (first >= frame.last || first + tree.sizeOf(child) <= frame.first) continue;
+      const int x = stemX(child);
+      if (tree.isLeaf(child) || tree.sizeOf(child) * pixelsPerLeaf <= 1) {
+        addColumn(child, x, y);
+        continue;
+      }
+      const int childY = pixelY(scale.levelOf(tree.heightOf(child)));
+      if (childY > y) keep(stems_, {QRect(QPoint(x, y), QPoint(x, childY)), node});
+      pending.emplace_back(child, childY);
+    }
+  }
+}
+
+int TreeStrokes::pixelX(double position) const {
+  const double x = std::clamp(frame_.xOf(position), frame_.area.left() - beyondEdge, frame_.area.right() + beyondEdge);
+  return qFloor(x * frame_.pixelRatio);
+}
+
+void TreeStrokes::addColumn(NodeId node, int x, int top) {
+  if (x < left_ || x - left_ >= std::ssize(columns_)) return;
+  Column& column = columns_[x - left_];
+  if (column.node == noNode || top < column.top) column = {node, top};
+}
+
+void TreeStrokes::paint(QPainter& painter, const ShownCut& cut, const HeightScale& scale) const {
+  painter.save();
+  painter.setRenderHint(QPainter::Antialiasing, false);
+  painter.setClipRect(frame_.area.adjusted(0, -beyondEdge, 0, beyondEdge).toRect(), Qt::IntersectClip);
+  painter.scale(1 / frame_.pixelRatio, 1 / frame_.pixelRatio);
+  for (const Stroke& stem : stems_) paintLine(painter, stem.line, cut.hueOfNode(stem.node));
+  paintColumns(painter, cut, scale);
+  for (const Stroke& link : links_) paintLine(painter, link.line, cut.hueOfNode(link.node));
+  painter.restore();
+}
+
+void TreeStrokes::paintColumns(QPainter& painter, const ShownCut& cut, const HeightScale& scale) const {
+  const ShownSet& set = cut.set();
+  const int floor = pixelY(0);
+  int x = left_ - 1;
+  for (const auto& [node, top] : columns_) {
+    ++x;
+    if (node == noNode) continue;
+    const NodeId cluster = cut.clusterAt(set.layout().firstPosition(node) + set.tree().sizeOf(node) / 2);
+    const Hue hue = set.hueOf(cluster);
+    const int clusterTop = hue == grey ? top : std::max(top, pixelY(scale.levelOf(set.tree().heightOf(cluster))));
+    if (clusterTop > top) paintLine(painter, QRect(QPoint(x, top), QPoint(x, clusterTop)), grey);
+    paintLine(painter, QRect(QPoint(x, clusterTop), QPoint(x, floor)), hue);
+  }
+}
+
+void TreeStrokes::paintLine(QPainter& painter, const QRect& line, Hue hue) const {
+  const int width = hue == grey ? trunkWidth_ : clusterWidth_;
+  const int before = (width - 1) / 2;
+  painter.fillRect(line.adjusted(-before, -before, width / 2, width / 2), theme().colourOf(hue));
+}
+
+NodeId TreeStrokes::linkNear(const QPointF& point) const {
+  const QPoint pixel = (point * frame_.pixelRatio).toPoint();
+  int least = qRound(5 * frame_.pixelRatio);
+  NodeId nearest = noNode;
+  for (const auto& [line, node] : links_) {
+    const int distance = std::max({0, line.left() - pixel.x(), pixel.x() - line.right()}) + std::abs(line.y() - pixel.y());
+    if (distance < least) {
+      least = distance;
+      nearest = node;
+    }
+  }
+  return nearest;
+}
+
+}  // namespace coppice

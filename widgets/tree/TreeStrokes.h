@@ -1,0 +1,71 @@
+#pragma once
+
+#include <QRectF>
+#include <vector>
+
+#include "widgets/shown/ShownCut.h"
+#include "widgets/tree/HeightScale.h"
+
+class QPainter;
+
+namespace coppice {
+
+/// Which part of a tree is drawn where. Leaf i takes up the positions from i to i + 1.
+struct TreeFrame {
+  QRectF area;  ///< The leaves stand on its bottom edge, and the root touches its top.
+  double first = 0;
+  double last = 1;
+  double pixelRatio = 1;
+
+  [[nodiscard]] double pitch() const { return area.width() / (last - first); }
+  [[nodiscard]] double xOf(double position) const { return area.left() + (position - first) * pitch(); }
+  [[nodiscard]] double yOf(double level) const { return area.bottom() - level * area.height(); }
+  [[nodiscard]] double positionAt(double x) const { return first + (x - area.left()) / pitch(); }
+  [[nodiscard]] double levelAt(double y) const { return (area.bottom() - y) / area.height(); }
+
+  bool operator==(const TreeFrame&) const = default;
+};
+
+/// A tree as lines on the pixels of one frame. What falls on the same pixels is kept once, so their number follows the
+/// pixels and not the leaves. A new cut only picks their colours.
+class TreeStrokes {
+public:
+  TreeStrokes() = default;
+  TreeStrokes(const Dendrogram& layout, const HeightScale& scale, const TreeFrame& frame);
+
+  [[nodiscard]] const TreeFrame& frame() const { return frame_; }
+  [[nodiscard]] std::size_t size() const { return links_.size() + stems_.size() + columns_.size(); }
+
+  void paint(QPainter& painter, const ShownCut& cut, const HeightScale& scale) const;
+
+  /// The merge whose bar passes nearest to a point, if one passes close by.
+  [[nodiscard]] NodeId linkNear(const QPointF& point) const;
+
+private:
+  /// In device pixels, with both ends included. It has the colour of `node`.
+  struct Stroke {
+    QRect line;
+    NodeId node = noNode;
+  };
+  /// The tallest of the subtrees that stand in one column of pixels, with its stem.
+  struct Column {
+    NodeId node = noNode;
+    int top = 0;
+  };
+
+  [[nodiscard]] int pixelX(double position) const;
+  [[nodiscard]] int pixelY(double level) const { return qRound(frame_.yOf(level) * frame_.pixelRatio); }
+  void addColumn(NodeId node, int x, int top);
+  void paintColumns(QPainter& painter, const ShownCut& cut, const HeightScale& scale) const;
+  void paintLine(QPainter& painter, const QRect& line, Hue hue) const;
+
+  TreeFrame frame_;
+  int left_ = 0;
+  int trunkWidth_ = 1;
+  int clusterWidth_ = 1;
+  std::vector<Stroke> links_;
+  std::vector<Stroke> stems_;
+  std::vector<Column> columns_;
+};
+
+}  // namespace coppice

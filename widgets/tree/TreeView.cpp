@@ -1,0 +1,236 @@
+#include "widgets/tree/TreeView.h"
+
+#include <QActionGroup>
+#include <QBoxLayout>
+#include <QBuffer>
+#include <QMenu>
+#include <QPdfWriter>
+#include <QSvgGenerator>
+#include <QToolButton>
+
+#include "widgets/theme/ElidedLabel.h"
+#include "widgets/theme/Wording.h"
+#include "widgets/tree/TreePlot.h"
+
+namespace coppice {
+namespace {
+
+QToolButton* flatButton(const QString& text, const char* name, const QString& tip) {
+  auto* button = new QToolButton;
+  button->setText(text);
+  button->setObjectName(name);
+  button->setAccessibleName(tip);
+  button->setToolTip(tip);
+  button->setFocusPolicy(Qt::TabFocus);
+  setRole(button, "flat");
+  return button;
+}
+
+/// A row whose width comes from its stretch alone, so that the pill between two of them stays in the middle.
+QHBoxLayout* addSide(QHBoxLayout* header) {
+  auto* side = new QWidget;
+  side->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  header->addWidget(side, 1);
+  auto* row = new QHBoxLayout(side);
+  row->setContentsMargins({});
+  return row;
+}
+
+/// Why there is no tree to draw, or nothing.
+QString obstacleIn(const ShownSet& set) {
+  if (!set.content().problem.isEmpty()) return set.content().problem.left(1000);
+  if (set.tree().leaves >= 2) return {};
+  if (set.content().rows == 0) return "This set has no rows.";
+  if (set.protectedRows() == 0) return "This set has one row, so there is nothing to merge.";
+  if (set.tree().leaves == 0) return "Every row of this set is protected, so there is nothing to merge.";
+  return "Only one row of this set is not protected, so there is nothing to merge.";
+}
+
+QString shapeOf(const ShownSet& set) {
+  const SetContent& content = set.content();
+  const QString rows = counted(content.rows, set.rowNoun());
+  return content.dimensions > 0 ? rows + " × " + countText(content.dimensions) : rows;
+}
+
+bool drawSvg(const TreeChart& chart, const QString& caption, QIODevice& out) {
+  QSvgGenerator svg;
+  svg.setOutputDevice(&out);
+  svg.setResolution(chart.widget()->logicalDpiX());
+  svg.setSize(chart.pictureSize());
+  svg.setViewBox(QRect({}, chart.pictureSize()));
+  svg.setTitle("Dendrogram");
+  svg.setDescription("Drawn by Coppice");
+  return chart.drawOn(svg, caption);
+}
+
+bool drawPdf(const TreeChart& chart, const QString& caption, QIODevice& out) {
+  const int dpi = chart.widget()->logicalDpiX();
+  QPdfWriter pdf(&out);
+  pdf.setCreator("Coppice");
+  pdf.setResolution(dpi);
+  pdf.setPageSize(QPageSize(QSizeF(chart.pictureSize()) / dpi, QPageSize::Inch, {}, QPageSize::ExactMatch));
+  pdf.setPageMargins({});
+  return chart.drawOn(pdf, caption);
+}
+
+}  // namespace
+
+TreeView::TreeView(QWidget* parent)
+    : LinkedView(parent),
+      name_(new ElidedLabel("title")),
+      shape_(new ElidedLabel("muted")),
+      pill_(plainLabel({}, "pill")),
+      heightsButton_(flatButton({}, "heightsButton", "Scale of the heights (L)")),
+      fitButton_(flatButton("Fit", "fitButton", "Fit the whole tree (F)")),
+      plot_(new TreePlot(this)),
+      message_(plainLabel({}, "muted")) {
+  setRole(this, "surface");
+  setAccessibleName("Tree");
+  pill_->setObjectName("cutPill");
+  pill_->setAlignment(Qt::AlignCenter);
+  message_->setObjectName("treeMessage");
+  message_->setAlignment(Qt::AlignCenter);
+  message_->setWordWrap(true);
+  message_->setMargin(32);
+  message_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  message_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  heightsButton_->setPopupMode(QToolButton::InstantPopup);
+  heightsButton_->setMenu(makeHeightsMenu());
+  heightsButton_->setText(nameOf(heights()));
+
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins({});
+  column->setSpacing(0);
+  column->addLayout(makeHeader());
+  column->addWidget(plot_, 1);
+  column->addWidget(message_, 1);
+
+  relay(plot_);
+  connect(plot_, &TreePlot::heightRequested, this, &TreeView::heightRequested);
+  connect(fitButton_, &QToolButton::clicked, this, &TreeView::fit);
+  TreeView::showSet();
+}
+
+QLayout* TreeView::makeHeader() {
+  auto* header = new QHBoxLayout;
+  header->setContentsMargins(17, 8, 10, 2);
+  header->setSpacing(10);
+  QHBoxLayout* left = addSide(header);
+  left->setSpacing(12);
+  left->addWidget(name_);
+  left->addWidget(shape_);
+  left->addStretch();
+  header->addWidget(pill_, 0, Qt::AlignVCenter);
+  QHBoxLayout* right = addSide(header);
+  right->setSpacing(0);
+  right->addStretch();
+  right->addWidget(heightsButton_);
+  right->addWidget(fitButton_);
+  return header;
+}
+
+QMenu* TreeView::makeHeightsMenu() {
+  auto* menu = new QMenu(this);
+  auto* group = new QActionGroup(menu);
+  for (const auto kind : {HeightScale::Kind::Linear, HeightScale::Kind::Log, HeightScale::Kind::Rank}) {
+    QAction* action = group->addAction(menu->addAction(nameOf(kind), this, [this, kind] { setHeights(kind); }));
+    action->setCheckable(true);
+    connect(menu, &QMenu::aboutToShow, action, [this, action, kind] { action->setChecked(heights() == kind); });
+  }
+  return menu;
+}
+
+void TreeView::showSet() {
+  const QString obstacle = cut() ? obstacleIn(cut()->set()) : QString();
+  const bool drawn = cut() && obstacle.isEmpty();
+  name_->setText(cut() ? oneLine(cut()->set().content().name, 120) : QString());
+  name_->setToolTip(cut() ? plainTip(name_->text()) : QString());
+  shape_->setText(cut() ? shapeOf(cut()->set()) : QString());
+  message_->setText(obstacle);
+  message_->setVisible(!drawn);
+  for (QWidget* part : std::initializer_list<QWidget*>{plot_, pill_, heightsButton_, fitButton_}) part->setVisible(drawn);
+  if (!drawn) return;
+  // A pill of one size spares the window a new layout at each step of the slider.
+  pill_->ensurePolished();
+  pill_->setText(counted(cut()->set().tree().leaves, "cluster") + " · height 0.0000");
+  pill_->setFixedSize(pill_->sizeHint());
+}
+
+void TreeView::showCut() {
+  const bool drawn = !plot_->isHidden();
+  plot_->setCut(drawn ? cut() : nullptr);
+  pill_->setText(drawn ? counted(cut()->cut().clusters, "cluster") + " · height " + heightText(cut()->height()) : "");
+}
+
+void TreeView::showHighlight() {
+  plot_->setHighlight(highlight());
+}
+
+HeightScale::Kind TreeView::heights() const {
+  return plot_->heights();
+}
+
+void TreeView::setHeights(HeightScale::Kind kind) {
+  if (kind == heights()) return;
+  plot_->setHeights(kind);
+  heightsButton_->setText(nameOf(kind));
+  emit heightsChanged(kind);
+}
+
+void TreeView::fit() {
+  plot_->fit();
+}
+
+void TreeView::zoomTo(NodeId node) {
+  plot_->zoomTo(node);
+}
+
+void TreeView::zoomBy(double factor) {
+  plot_->zoomBy(factor, 0.5);
+}
+
+QString TreeView::caption() const {
+  return name_->text() + " · " + shape_->text() + " · " + (plot_->cut() ? pill_->text() : oneLine(message_->text(), 200));
+}
+
+QImage TreeView::picture() const {
+  constexpr int density = 2;
+  QImage image(plot_->chart().pictureSize() * density, QImage::Format_RGB32);
+  image.setDevicePixelRatio(density);
+  return plot_->chart().drawOn(image, caption()) ? image : QImage();
+}
+
+bool TreeView::writePicture(QIODevice& device, const QString& format) const {
+  // Qt's vector writers do not report a failed write, so they write to memory.
+  QBuffer bytes;
+  bytes.open(QIODevice::WriteOnly);
+  const QString kind = format.toLower();
+  const bool drawn = (kind == "png" && picture().save(&bytes, "PNG")) ||
+                     (kind == "svg" && drawSvg(plot_->chart(), caption(), bytes)) ||
+                     (kind == "pdf" && drawPdf(plot_->chart(), caption(), bytes));
+  return drawn && device.write(bytes.data()) == bytes.data().size();
+}
+
+QWidget* TreeView::canvas() const {
+  return plot_->chart().widget();
+}
+
+QPoint TreeView::pointOf(NodeId node) const {
+  if (!plot_->cut()) return {};
+  const TreeScene scene = plot_->chart().scene();
+  const ShownSet& set = cut()->set();
+  const double y = set.tree().isLeaf(node) ? scene.ribbon().bottom() + 10 : scene.yOfHeight(set.tree().heightOf(node));
+  return QPointF(scene.frame.xOf(set.layout().stemOf(node) + 0.5), y).toPoint();
+}
+
+QPoint TreeView::cutHandle() const {
+  if (!plot_->cut()) return {};
+  const TreeScene scene = plot_->chart().scene();
+  return QPointF(scene.frame.area.left() - 24, scene.yOfHeight(scene.lineHeight)).toPoint();
+}
+
+double TreeView::leavesInView() const {
+  return plot_->leavesInView();
+}
+
+}  // namespace coppice
