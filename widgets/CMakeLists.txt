@@ -1,9 +1,11 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(QCustomPlotQt6 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 coppice_add_box(widgets ${sources})
 set_target_properties(coppice_widgets PROPERTIES AUTOMOC ON)
-target_link_libraries(coppice_widgets PUBLIC coppice_tree Qt6::Widgets PRIVATE Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
+target_link_libraries(coppice_widgets PUBLIC coppice_tree Qt6::Widgets
+  PRIVATE Eigen3::Eigen Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)
 
 qt_add_resources(coppice_widgets arrows PREFIX /widgets BASE theme FILES theme/arrows/down.png theme/arrows/up.png)
 

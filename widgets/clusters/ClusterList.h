@@ -3,10 +3,11 @@
 #include "widgets/shown/LinkedView.h"
 
 class QLabel;
+class QTableView;
 
 namespace coppice {
 
-class ClusterRows;
+class ClusterModel;
 
 /// This set's clusters, largest first, with their members. A click pins one; a double click or Enter zooms to it.
 class ClusterList : public LinkedView {
@@ -21,10 +22,16 @@ protected:
   void showSet() override;
   void showCut() override;
   void showHighlight() override;
+  bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+  void setUpTable();
+  [[nodiscard]] QModelIndex indexOf(NodeId node) const;
+
   QLabel* order_;
-  ClusterRows* rows_;
+  ClusterModel* model_;
+  QTableView* table_;
+  NodeId revealed_ = noNode;
 };
 
 }  // namespace coppice

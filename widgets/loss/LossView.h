@@ -42,6 +42,7 @@ protected:
   void showCut() override;
 
 private:
+  CorpusCost cost_;
   LossPlot* plot_;
   ElidedLabel* vectors_;
   ElidedLabel* bytes_;

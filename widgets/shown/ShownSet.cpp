@@ -15,7 +15,7 @@ SetContent fitted(SetContent content, std::int32_t leaves) {
   content.rows = std::max(content.rows, leaves);
   if (content.tokens.size() != content.rows) content.tokens.clear();
   if (std::ssize(content.points) != content.rows) content.points.clear();
-  const PatchGrid& grid = content.grid;
+  const PatchPicture& grid = content.grid;
   const std::int64_t end = grid.firstRow + std::int64_t{grid.height} * grid.width;
   if (grid.firstRow < 0 || grid.height <= 0 || grid.width <= 0 || end > content.rows) content.grid = {};
   return content;
@@ -50,7 +50,7 @@ QString ShownSet::rowNoun() const {
 }
 
 QString ShownSet::labelOf(std::int32_t row) const {
-  const PatchGrid& grid = content_.grid;
+  const PatchPicture& grid = content_.grid;
   if (const std::int32_t patch = row - grid.firstRow; patch >= 0 && patch < grid.height * grid.width) {
     return QString("r%1c%2").arg(patch / grid.width).arg(patch % grid.width);
   }
@@ -106,7 +106,8 @@ QString ShownSet::describe(NodeId node) const {
   constexpr int perLine = 4;
   const QStringList labels = members(node, most + 1);
   QString text = counted(tree().sizeOf(node), rowNoun()) + " · height " + heightText(tree().heightOf(node));
-  for (int i = 0; i < std::min<qsizetype>(most, labels.size()); ++i) text += (i % perLine == 0 ? "\n" : "   ") + labels[i];
+  for (int i = 0; i < std::min<qsizetype>(most, labels.size()); ++i)
+    text += (i % perLine == 0 ? "\n" : "   ") + labels[i];
   return labels.size() > most ? text + "   …" : text;
 }
 
@@ -130,7 +131,8 @@ std::vector<std::int32_t> ShownSet::search(const QString& text) const {
   qsizetype found = running.indexOf(wanted, 0, Qt::CaseInsensitive);
   for (std::int32_t row = 0; row < std::ssize(pieces_); ++row) {
     const qsizetype start = ends[row] - pieces_[row].text.size();
-    while (found >= 0 && found + wanted.size() <= start) found = running.indexOf(wanted, found + 1, Qt::CaseInsensitive);
+    while (found >= 0 && found + wanted.size() <= start)
+      found = running.indexOf(wanted, found + 1, Qt::CaseInsensitive);
     const bool spells = found >= 0 && found < ends[row];
     if (spells || content_.tokens[row].contains(wanted, Qt::CaseInsensitive)) rows.push_back(row);
   }

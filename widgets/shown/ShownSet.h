@@ -14,7 +14,7 @@
 namespace coppice {
 
 /// Rows that are the patches of a picture, row by row.
-struct PatchGrid {
+struct PatchPicture {
   std::int32_t firstRow = 0;
   std::int32_t height = 0;
   std::int32_t width = 0;
@@ -27,7 +27,7 @@ struct SetContent {
   std::int32_t rows = 0;  ///< With the protected ones, which are those that the tree has no leaves for.
   std::int32_t dimensions = 0;
   QStringList tokens;  ///< One for each row, or none.
-  PatchGrid grid;
+  PatchPicture grid;
   std::vector<QPointF> points;        ///< One for each row, or none.
   bool pointsAreCoordinates = false;  ///< The file's own, and not a projection.
   QString problem;                    ///< Why there is no tree. It is shown in the tree's place.

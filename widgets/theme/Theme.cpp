@@ -28,7 +28,8 @@ constexpr Theme light{
     .good = QRgb{0x15733f},
     .warning = QRgb{0xa85a06},
     .danger = QRgb{0xc22c22},
-    .clusters = {QRgb{0x3361b3}, QRgb{0xe48337}, QRgb{0x049770}, QRgb{0xa11f76}, QRgb{0x2fc0f0}, QRgb{0xe4be15}, QRgb{0x6135c9}, QRgb{0xb62f13}},
+    .clusters = {QRgb{0x3361b3}, QRgb{0xe48337}, QRgb{0x049770}, QRgb{0xa11f76}, QRgb{0x2fc0f0}, QRgb{0xe4be15},
+                 QRgb{0x6135c9}, QRgb{0xb62f13}},
 };
 
 constexpr Theme dark{
@@ -48,7 +49,8 @@ constexpr Theme dark{
     .good = QRgb{0x5fd394},
     .warning = QRgb{0xf2b552},
     .danger = QRgb{0xff8077},
-    .clusters = {QRgb{0x669ae9}, QRgb{0xf48e4a}, QRgb{0x26c397}, QRgb{0xef50ac}, QRgb{0x8fe1ff}, QRgb{0xf1d357}, QRgb{0x9676ff}, QRgb{0xe8544c}},
+    .clusters = {QRgb{0x669ae9}, QRgb{0xf48e4a}, QRgb{0x26c397}, QRgb{0xef50ac}, QRgb{0x8fe1ff}, QRgb{0xf1d357},
+                 QRgb{0x9676ff}, QRgb{0xe8544c}},
 };
 
 const Theme* current = &light;

@@ -61,7 +61,8 @@ void Minimap::mousePressEvent(QMouseEvent* event) {
 }
 
 void Minimap::mouseMoveEvent(QMouseEvent* event) {
-  if (cut_ && event->buttons().testFlag(Qt::LeftButton)) emit centreRequested(frame().positionAt(event->position().x()));
+  if (cut_ && event->buttons().testFlag(Qt::LeftButton))
+    emit centreRequested(frame().positionAt(event->position().x()));
 }
 
 }  // namespace coppice

@@ -27,7 +27,9 @@ public:
     return strokes;
   }
 
-  double selectTest(const QPointF& /*point*/, bool /*onlySelectable*/, QVariant* /*details*/) const override { return -1; }
+  double selectTest(const QPointF& /*point*/, bool /*onlySelectable*/, QVariant* /*details*/) const override {
+    return -1;
+  }
 
   QCPRange getKeyRange(bool& found, QCP::SignDomain /*domain*/) const override {
     found = cut != nullptr;

@@ -80,7 +80,8 @@ std::vector<Label> clusterLabelsOf(const TreeScene& scene, double spacing) {
   for (const auto& [span, cluster] : wide) {
     const double x = span.middle();
     if (std::ranges::any_of(labels, [&](const Label& other) { return std::abs(other.x - x) < spacing; })) continue;
-    labels.push_back({x, cluster, set.hasText() ? set.commonestLabel(cluster) : "×" + countText(set.tree().sizeOf(cluster))});
+    labels.push_back(
+        {x, cluster, set.hasText() ? set.commonestLabel(cluster) : "×" + countText(set.tree().sizeOf(cluster))});
   }
   return labels;
 }
@@ -122,7 +123,8 @@ void paintRibbon(QPainter& painter, const TreeScene& scene) {
     const double left = snapped(span.left + (span.width() >= 12 ? 1 : 0));
     const double width = snapped(span.right - gap) - left;
     if (width <= 0) return;
-    painter.fillRect(QRectF(left, ribbon.top(), width, ribbon.height()), theme().colourOf(scene.cut.set().hueOf(cluster)));
+    painter.fillRect(QRectF(left, ribbon.top(), width, ribbon.height()),
+                     theme().colourOf(scene.cut.set().hueOf(cluster)));
   });
 }
 

@@ -94,7 +94,8 @@ NodeId TreeStrokes::linkNear(const QPointF& point) const {
   int least = qRound(5 * frame_.pixelRatio);
   NodeId nearest = noNode;
   for (const auto& [line, node] : links_) {
-    const int distance = std::max({0, line.left() - pixel.x(), pixel.x() - line.right()}) + std::abs(line.y() - pixel.y());
+    const int distance =
+        std::max({0, line.left() - pixel.x(), pixel.x() - line.right()}) + std::abs(line.y() - pixel.y());
     if (distance < least) {
       least = distance;
       nearest = node;

@@ -148,7 +148,8 @@ void TreeView::showSet() {
   shape_->setText(cut() ? shapeOf(cut()->set()) : QString());
   message_->setText(obstacle);
   message_->setVisible(!drawn);
-  for (QWidget* part : std::initializer_list<QWidget*>{plot_, pill_, heightsButton_, fitButton_}) part->setVisible(drawn);
+  for (QWidget* part : std::initializer_list<QWidget*>{plot_, pill_, heightsButton_, fitButton_})
+    part->setVisible(drawn);
   if (!drawn) return;
   // A pill of one size spares the window a new layout at each step of the slider.
   pill_->ensurePolished();
@@ -190,7 +191,8 @@ void TreeView::zoomBy(double factor) {
 }
 
 QString TreeView::caption() const {
-  return name_->text() + " · " + shape_->text() + " · " + (plot_->cut() ? pill_->text() : oneLine(message_->text(), 200));
+  return name_->text() + " · " + shape_->text() + " · " +
+         (plot_->cut() ? pill_->text() : oneLine(message_->text(), 200));
 }
 
 QImage TreeView::picture() const {

@@ -1,0 +1,124 @@
+#include "widgets/set/ContentView.h"
+
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QContextMenuEvent>
+#include <QGuiApplication>
+#include <QMenu>
+
+#include "widgets/set/PatchCanvas.h"
+#include "widgets/set/PointCanvas.h"
+#include "widgets/set/TextCanvas.h"
+#include "widgets/theme/ElidedLabel.h"
+#include "widgets/theme/Wording.h"
+
+namespace coppice {
+namespace {
+
+QString titleOf(const ShownSet& set) {
+  if (set.hasText()) return "Text";
+  if (set.hasGrid()) return "Patches";
+  if (set.content().points.empty()) return "Rows";
+  return set.content().pointsAreCoordinates ? "Coordinates" : "First two principal components";
+}
+
+}  // namespace
+
+ContentView::ContentView(QWidget* parent)
+    : LinkedView(parent),
+      title_(plainLabel({}, "title")),
+      hint_(new ElidedLabel("caption")),
+      text_(new TextCanvas(this)),
+      patches_(new PatchCanvas(this)),
+      points_(new PointCanvas(this)),
+      current_(points_) {
+  setRole(this, "surface");
+  setAccessibleName("The set");
+  hint_->setObjectName("contentHint");
+  hint_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  hint_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+
+  auto* header = new QHBoxLayout;
+  header->setContentsMargins(17, 11, 18, 8);
+  header->setSpacing(24);
+  header->addWidget(title_);
+  header->addWidget(hint_, 1);
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins({});
+  column->setSpacing(0);
+  column->addLayout(header);
+  for (RowCanvas* canvas : {text_, patches_, points_}) {
+    column->addWidget(canvas, 1);
+    relay(canvas);
+  }
+  ContentView::showSet();
+}
+
+void ContentView::showSet() {
+  current_->setCut(nullptr);
+  current_ = points_;
+  if (cut() && cut()->set().hasText()) current_ = text_;
+  if (cut() && cut()->set().hasGrid()) current_ = patches_;
+  for (RowCanvas* canvas : {text_, patches_, points_}) canvas->setVisible(canvas == current_);
+  title_->setText(cut() ? titleOf(cut()->set()) : QString());
+  showHint();
+}
+
+void ContentView::showCut() {
+  current_->setCut(cut());
+}
+
+void ContentView::showHighlight() {
+  current_->setHighlight(highlight());
+  showHint();
+}
+
+void ContentView::showHint() {
+  if (!cut()) return hint_->clear();
+  const ShownSet& set = cut()->set();
+  const NodeId node = highlight().hovered != noNode ? highlight().hovered : highlight().pinned;
+  if (node != noNode) {
+    const QString size = counted(set.tree().sizeOf(node), set.rowNoun());
+    hint_->setText(set.hasText() ? size + ":  " + set.members(node, 8).join("  ") : size);
+  } else if (!highlight().matches.empty()) {
+    hint_->setText(counted(std::ssize(highlight().matches), set.rowNoun()) + " found");
+  } else if (current_ == points_ && set.content().points.empty()) {
+    hint_->setText("this set has no tokens, patches or vectors to show");
+  } else {
+    hint_->setText(set.tree().leaves > 1 ? "hover a " + set.rowNoun() + " to see what it merges with" : QString());
+  }
+}
+
+void ContentView::copy() const {
+  if (!cut()) return;
+  const ShownSet& set = cut()->set();
+  const NodeId pinned = highlight().pinned;
+  if (pinned == noNode && set.hasText()) return QGuiApplication::clipboard()->setText(joinedText(set.pieces()));
+  QStringList lines;
+  for (std::int32_t row = 0; row < set.content().rows; ++row) {
+    if (pinned != noNode && !set.isUnder(set.leafOf(row), pinned)) continue;
+    lines << (set.hasText() ? set.pieces()[row].text : QString::number(row));
+  }
+  QGuiApplication::clipboard()->setText(lines.join(u' '));
+}
+
+void ContentView::contextMenuEvent(QContextMenuEvent* event) {
+  if (!cut()) return;
+  auto* menu = new QMenu(this);
+  menu->setAttribute(Qt::WA_DeleteOnClose);
+  const NodeId pinned = highlight().pinned;
+  menu->addAction(pinned == noNode ? "Copy all" : "Copy the selection", this, &ContentView::copy);
+  if (pinned != noNode)
+    menu->addAction("Zoom to the selection", this, [this] { emit zoomRequested(highlight().pinned); });
+  menu->popup(event->globalPos());
+}
+
+QWidget* ContentView::canvas() const {
+  return current_;
+}
+
+QPoint ContentView::pointOf(std::int32_t row) const {
+  return current_->pointOf(row);
+}
+
+}  // namespace coppice

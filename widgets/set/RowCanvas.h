@@ -1,0 +1,44 @@
+#pragma once
+
+#include "widgets/shown/LinkedView.h"
+
+namespace coppice {
+
+/// A picture in which each row of the set has a place. Pointing at a row means the cluster that it is in.
+class RowCanvas : public LinkedView {
+public:
+  explicit RowCanvas(QWidget* parent);
+
+  [[nodiscard]] virtual QPoint pointOf(std::int32_t row) = 0;
+
+protected:
+  static constexpr std::int32_t noRow = -1;
+
+  [[nodiscard]] virtual std::int32_t rowAt(const QPointF& point) = 0;
+  /// Places the rows for this set, size, font, theme and screen. It is called only when one of them has changed.
+  virtual void layOut() = 0;
+  virtual void paint(QPainter& painter) = 0;
+
+  void ensureLayout();
+  /// Whether a row is under the hovered or the pinned node.
+  [[nodiscard]] bool isLit(std::int32_t row) const;
+  [[nodiscard]] bool anyLit() const { return highlight().hovered != noNode || highlight().pinned != noNode; }
+  [[nodiscard]] bool isMatch(std::int32_t row) const;
+
+  void showSet() override { laidOutForRatio_ = 0; }
+  void showCut() override { update(); }
+  void showHighlight() override { update(); }
+  bool event(QEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+
+private:
+  [[nodiscard]] NodeId clusterAt(const QPointF& point);
+  void showTip(const QPoint& point);
+
+  double laidOutForRatio_ = 0;
+};
+
+}  // namespace coppice
