@@ -11,7 +11,7 @@ namespace coppice {
 namespace {
 
 // The cluster colours and the trunk's grey stay apart under simulated protanopia, deuteranopia and tritanopia.
-constexpr Theme light{
+const Theme light{
     .mode = Theme::Mode::Light,
     .panel = QRgb{0xf6f7f9},
     .surface = QRgb{0xffffff},
@@ -32,7 +32,7 @@ constexpr Theme light{
                  QRgb{0x6135c9}, QRgb{0xb62f13}},
 };
 
-constexpr Theme dark{
+const Theme dark{
     .mode = Theme::Mode::Dark,
     .panel = QRgb{0x1b1f29},
     .surface = QRgb{0x13161d},
