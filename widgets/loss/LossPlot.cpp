@@ -1,28 +1,17 @@
 #include "widgets/loss/LossPlot.h"
 
-#include <qcustomplot.h>
-
-#include "widgets/theme/Theme.h"
+#include "widgets/theme/PlotStyle.h"
 #include "widgets/theme/Wording.h"
 
 namespace coppice {
 namespace {
 
-void dress(QCPAxis* axis, const QFont& font, const QVector<double>& shares) {
+void markShares(QCPAxis* axis, const QFont& font) {
   const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-  for (const double share : shares) ticker->addTick(share, percentText(share));
+  for (const double share : {0.0, 0.5, 1.0}) ticker->addTick(share, percentText(share));
   axis->setTicker(ticker);
   axis->setRange(0, 1);
-  axis->setBasePen(Qt::NoPen);
-  axis->setTickPen(Qt::NoPen);
-  axis->setSubTicks(false);
-  axis->setTickLabelFont(font);
-  axis->setTickLabelColor(theme().muted);
-  axis->setLabelFont(font);
-  axis->setLabelColor(theme().muted);
-  axis->setLabelPadding(3);
-  axis->grid()->setPen(QPen(theme().border, 0));
-  axis->grid()->setZeroLinePen(Qt::NoPen);
+  dressAxis(axis, font, theme().border);
 }
 
 QCPGraph* addCurve(QCustomPlot& plot, const std::vector<QPointF>& curve, const QColor& colour) {
@@ -80,8 +69,8 @@ void LossPlot::drawChart() {
   plot.axisRect()->setAutoMargins(QCP::msNone);
   plot.axisRect()->setMargins(
       {area().left(), area().top(), rect().right() - area().right(), rect().bottom() - area().bottom()});
-  dress(plot.xAxis, smallFont(font()), {0, 0.5, 1});
-  dress(plot.yAxis, smallFont(font()), {0, 0.5, 1});
+  markShares(plot.xAxis, font());
+  markShares(plot.yAxis, font());
   plot.xAxis->grid()->setVisible(false);
   plot.xAxis->setLabel("loss against vectors kept");
   addCurve(plot, corpus_, theme().contrast);

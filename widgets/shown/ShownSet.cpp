@@ -38,6 +38,15 @@ ShownSet::ShownSet(SetContent content, Linkage tree)
   }
 }
 
+ShownSet::ShownSet(const ShownSet& like, Linkage tree, std::vector<Hue> hues)
+    : content_(like.content_),
+      layout_(std::move(tree)),
+      loss_(layout_.tree()),
+      hues_(std::move(hues)),
+      pieces_(like.pieces_),
+      wordOfRow_(like.wordOfRow_),
+      words_(like.words_) {}
+
 bool ShownSet::isUnder(NodeId leaf, NodeId node) const {
   if (leaf < 0 || node < 0) return false;
   const std::int32_t offset = layout_.firstPosition(leaf) - layout_.firstPosition(node);

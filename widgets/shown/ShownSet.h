@@ -37,6 +37,8 @@ struct SetContent {
 class ShownSet {
 public:
   ShownSet(SetContent content, Linkage tree);
+  /// The same content under another tree of as many leaves, with a hue for each of its nodes.
+  ShownSet(const ShownSet& like, Linkage tree, std::vector<Hue> hues);
 
   [[nodiscard]] const SetContent& content() const { return content_; }
   [[nodiscard]] const Dendrogram& layout() const { return layout_; }

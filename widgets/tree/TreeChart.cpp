@@ -1,6 +1,6 @@
 #include "widgets/tree/TreeChart.h"
 
-#include <qcustomplot.h>
+#include "widgets/theme/PlotStyle.h"
 
 namespace coppice {
 namespace {
@@ -80,12 +80,8 @@ public:
     xAxis->setVisible(false);
     xAxis->grid()->setVisible(false);
     yAxis->setRange(0, 1);
-    yAxis->setBasePen(Qt::NoPen);
-    yAxis->setTickPen(Qt::NoPen);
-    yAxis->setSubTicks(false);
     yAxis->setTickLabelPadding(9);
     yAxis->setTicker(ticker_);
-    yAxis->grid()->setZeroLinePen(Qt::NoPen);
     yAxis->grid()->setAntialiased(false);
   }
 
@@ -95,9 +91,7 @@ public:
     const int labelRoom = std::clamp(height() / 7, 5 * line / 2, 4 * line);
     axisRect()->setMargins({4 * line, 14, 18, ribbonRoom + labelRoom});
     setViewport(rect());
-    yAxis->setTickLabelFont(smallFont(font()));
-    yAxis->setTickLabelColor(theme().muted);
-    yAxis->grid()->setPen(QPen(theme().grid, 0));
+    dressAxis(yAxis, font(), theme().grid);
     updateLayout();
   }
 

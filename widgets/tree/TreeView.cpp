@@ -2,13 +2,11 @@
 
 #include <QActionGroup>
 #include <QBoxLayout>
-#include <QBuffer>
 #include <QMenu>
-#include <QPdfWriter>
-#include <QSvgGenerator>
 #include <QToolButton>
 
 #include "widgets/theme/ElidedLabel.h"
+#include "widgets/theme/Picture.h"
 #include "widgets/theme/Wording.h"
 #include "widgets/tree/TreePlot.h"
 
@@ -52,25 +50,9 @@ QString shapeOf(const ShownSet& set) {
   return content.dimensions > 0 ? rows + " × " + countText(content.dimensions) : rows;
 }
 
-bool drawSvg(const TreeChart& chart, const QString& caption, QIODevice& out) {
-  QSvgGenerator svg;
-  svg.setOutputDevice(&out);
-  svg.setResolution(chart.widget()->logicalDpiX());
-  svg.setSize(chart.pictureSize());
-  svg.setViewBox(QRect({}, chart.pictureSize()));
-  svg.setTitle("Dendrogram");
-  svg.setDescription("Drawn by Coppice");
-  return chart.drawOn(svg, caption);
-}
-
-bool drawPdf(const TreeChart& chart, const QString& caption, QIODevice& out) {
-  const int dpi = chart.widget()->logicalDpiX();
-  QPdfWriter pdf(&out);
-  pdf.setCreator("Coppice");
-  pdf.setResolution(dpi);
-  pdf.setPageSize(QPageSize(QSizeF(chart.pictureSize()) / dpi, QPageSize::Inch, {}, QPageSize::ExactMatch));
-  pdf.setPageMargins({});
-  return chart.drawOn(pdf, caption);
+Picture pictureOf(const TreeChart& chart, const QString& caption) {
+  return {chart.pictureSize(), chart.widget()->logicalDpiX(),
+          [&chart, caption](QPaintDevice& device) { return chart.drawOn(device, caption); }};
 }
 
 }  // namespace
@@ -196,21 +178,11 @@ QString TreeView::caption() const {
 }
 
 QImage TreeView::picture() const {
-  constexpr int density = 2;
-  QImage image(plot_->chart().pictureSize() * density, QImage::Format_RGB32);
-  image.setDevicePixelRatio(density);
-  return plot_->chart().drawOn(image, caption()) ? image : QImage();
+  return pictureOf(plot_->chart(), caption()).image();
 }
 
 bool TreeView::writePicture(QIODevice& device, const QString& format) const {
-  // Qt's vector writers do not report a failed write, so they write to memory.
-  QBuffer bytes;
-  bytes.open(QIODevice::WriteOnly);
-  const QString kind = format.toLower();
-  const bool drawn = (kind == "png" && picture().save(&bytes, "PNG")) ||
-                     (kind == "svg" && drawSvg(plot_->chart(), caption(), bytes)) ||
-                     (kind == "pdf" && drawPdf(plot_->chart(), caption(), bytes));
-  return drawn && device.write(bytes.data()) == bytes.data().size();
+  return pictureOf(plot_->chart(), caption()).write(device, format);
 }
 
 QWidget* TreeView::canvas() const {
