@@ -1,0 +1,57 @@
+#include "io/trees/TreeColumns.h"
+
+#include <algorithm>
+#include <cctype>
+#include <initializer_list>
+
+namespace coppice {
+namespace {
+
+/// "# Left child" becomes "leftchild".
+std::string bare(std::string_view cell) {
+  std::string name;
+  for (const unsigned char letter : cell) {
+    if (std::isalnum(letter) != 0) name += static_cast<char>(std::tolower(letter));
+  }
+  return name;
+}
+
+std::optional<std::size_t> columnCalled(const TextRow& header, std::initializer_list<std::string_view> names) {
+  for (const std::string_view name : names) {
+    const auto found = std::ranges::find(header.cells, name, bare);
+    if (found != header.cells.end()) return found - header.cells.begin();
+  }
+  return std::nullopt;
+}
+
+/// The first cell in front of the numbers that holds anything.
+std::optional<std::size_t> labelIn(const TextRow& row, const TreeColumns& columns) {
+  for (std::size_t column = 0; column < std::ranges::min(columns.numbers); ++column) {
+    if (!row.cell(column).empty()) return column;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<TreeColumns> columnsNamedBy(const TextRow& header) {
+  const auto left = columnCalled(header, {"left", "leftchild", "child1", "cluster1", "idx1", "id1", "c1", "a"});
+  const auto right = columnCalled(header, {"right", "rightchild", "child2", "cluster2", "idx2", "id2", "c2", "b"});
+  const auto height = columnCalled(header, {"height", "distance", "dist"});
+  const auto size = columnCalled(header, {"size", "count", "samplecount", "leaves", "n"});
+  if (!left || !right || !height || !size) return std::nullopt;
+  TreeColumns columns{{*left, *right, *height, *size}, columnCalled(header, {"set"})};
+  columns.labelIsSet = columns.label.has_value();
+  if (!columns.label) columns.label = labelIn(header, columns);
+  return columns;
+}
+
+TreeColumns columnsLike(const TextRow& row) {
+  TreeColumns columns;
+  const std::vector<std::size_t> numbers = row.numberColumns();
+  std::ranges::copy(numbers.end() - 4, numbers.end(), columns.numbers.begin());
+  columns.label = labelIn(row, columns);
+  return columns;
+}
+
+}  // namespace coppice

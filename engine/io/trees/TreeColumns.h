@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "io/trees/TextTable.h"
+
+namespace coppice {
+
+/// Where a table keeps the parts of a linkage.
+struct TreeColumns {
+  static constexpr std::array<std::string_view, 4> meanings{"left id", "right id", "height", "size"};
+
+  /// In the order of `meanings`.
+  std::array<std::size_t, 4> numbers{};
+  /// The sets' names or, unless the header says so, perhaps a row index.
+  std::optional<std::size_t> label;
+  bool labelIsSet = false;
+};
+
+/// The columns, if `header` calls all four by names that are in common use.
+[[nodiscard]] std::optional<TreeColumns> columnsNamedBy(const TextRow& header);
+
+/// The last four numbers of a row that has at least four. What stands before them is a label.
+[[nodiscard]] TreeColumns columnsLike(const TextRow& row);
+
+}  // namespace coppice

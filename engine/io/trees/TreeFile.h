@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/Source.h"
+#include "tree/compare/Verdict.h"
+
+namespace coppice {
+
+/// One tree of a file, with whatever the file says about the set that it belongs to.
+struct StoredTree {
+  ForeignTree foreign;
+  /// The start of a message: "trees.h5: /doc2".
+  std::string place;
+  /// What its set may be called, the likeliest first.
+  std::vector<std::string> names;
+  /// Its set's place in the input.
+  std::optional<SetIndex> set;
+};
+
+struct TreeFile {
+  std::filesystem::path path;
+  /// Never empty.
+  std::vector<StoredTree> trees;
+  std::vector<std::string> warnings;
+};
+
+/// Reads .npy, HDF5, text and Coppice's own results, told apart by content. Every tree is checked to be a tree.
+[[nodiscard]] TreeFile readTreeFile(const std::filesystem::path& path, const Progress& progress = {});
+
+/// Throws `Error` unless `matrix` is a linkage. `lines` says where each row stands in a text file.
+[[nodiscard]] Linkage checkedTree(std::span<const double> matrix, const std::string& place,
+                                  std::span<const std::int64_t> lines = {});
+
+}  // namespace coppice

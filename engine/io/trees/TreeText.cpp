@@ -1,0 +1,185 @@
+#include "io/trees/TreeText.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "io/trees/TreeColumns.h"
+
+namespace coppice {
+namespace {
+
+/// How finely a column of numbers was printed.
+struct Digits {
+  int significant = 0;
+  /// The smallest unit that a last digit stands for.
+  double finest = std::numeric_limits<double>::infinity();
+
+  void add(std::string_view cell, double value) {
+    const std::string_view mantissa = cell.substr(0, cell.find_first_of("eE"));
+    const std::size_t first = mantissa.find_first_of("123456789");
+    if (first == std::string_view::npos) return;
+    const auto digits = static_cast<int>(
+        std::ranges::count_if(mantissa.substr(first), [](char letter) { return letter >= '0' && letter <= '9'; }));
+    significant = std::max(significant, digits);
+    finest = std::min(finest, std::pow(10.0, std::floor(std::log10(std::abs(value))) + 1 - digits));
+  }
+
+  /// Heights of one or two digits may be exact, and to allow for their rounding would let any tree pass.
+  [[nodiscard]] PrintRounding rounding() const {
+    return significant < 3 ? PrintRounding() : PrintRounding{finest / 2, 5 * std::pow(10.0, -significant)};
+  }
+};
+
+/// Rows that have the same label.
+struct Run {
+  std::string label;
+  std::size_t first = 0;
+};
+
+class TreeTextReader {
+public:
+  explicit TreeTextReader(const std::filesystem::path& path) : file_{path}, name_(path.string()) {}
+
+  void take(const TextRow& row) {
+    const bool hasSets = columns_ && columns_->labelIsSet;
+    if (row.cells.front().starts_with('#') && !hasSets) return;
+    if (lines_.empty() && !beginsTheData(row)) return;
+    // A footer or a repeated header. Were it a damaged merge, the ids after it would not fit.
+    if (std::ranges::none_of(columns_->numbers, [&](std::size_t at) { return numberIn(row.cell(at)).has_value(); }))
+      return;
+    addMerge(row);
+  }
+
+  TreeFile finish() && {
+    if (lines_.empty()) throw Error("{}: no line has the four numbers of a merge: left, right, height, size.", name_);
+    // An index has a new label in each row.
+    if (columns_->labelIsSet || (columns_->label && runs_.size() < lines_.size())) {
+      for (std::size_t run = 0; run < runs_.size(); ++run) {
+        addTree(runs_[run], run + 1 < runs_.size() ? runs_[run + 1].first : lines_.size());
+      }
+    } else {
+      file_.trees.push_back({{checkedTree(matrix_, name_, lines_), heights_.rounding()}, name_});
+    }
+    if (heights_.significant > 0 && heights_.significant < 5) {
+      file_.warnings.push_back(fmt::format(
+          "{}: no height has more than {} digits, so {}. Save the tree with more.", name_, heights_.significant,
+          heights_.significant < 3 ? "rounding alone can make it differ" : "heights are checked only that far"));
+    }
+    return std::move(file_);
+  }
+
+private:
+  /// Passes over titles and headers, and settles the columns.
+  bool beginsTheData(const TextRow& row) {
+    const std::vector<std::size_t> numbers = row.numberColumns();
+    if (numbers.size() < 4) {
+      const auto filled = std::ranges::count_if(row.cells, [](const std::string& cell) { return !cell.empty(); });
+      if (numbers.size() == 3 && filled <= 4) refuseWidth(row, numbers.size());
+      if (const auto named = columnsNamedBy(row)) {
+        columns_ = named;
+        headerWidth_ = row.cells.size();
+      }
+      return false;
+    }
+    // R's write.table has no header over its index, so the names stand one column off.
+    if (columns_ && row.cells.size() <= headerWidth_) return true;
+    // Past a set, an index and a merge, it is a table of something else.
+    if (numbers.size() > 6) refuseWidth(row, numbers.size());
+    columns_ = columnsLike(row);
+    // pandas' own header. It is no merge, since the first one has size 2.
+    constexpr std::array<double, 4> numberedHeader{0, 1, 2, 3};
+    if (!std::ranges::equal(columns_->numbers, numberedHeader, {},
+                            [&](std::size_t at) { return numberIn(row.cell(at)); })) {
+      return true;
+    }
+    columns_.reset();
+    return false;
+  }
+
+  [[noreturn]] void refuseWidth(const TextRow& row, std::size_t numbers) const {
+    throw Error("{}: line {} has {} numbers, but each row of SciPy's linkage has four: left, right, height, size.",
+                name_, row.line, numbers);
+  }
+
+  void addMerge(const TextRow& row) {
+    const std::string_view label = columns_->label ? row.cell(*columns_->label) : "";
+    if (runs_.empty() || runs_.back().label != label) runs_.push_back({std::string(label), lines_.size()});
+    for (std::size_t part = 0; part < 4; ++part) {
+      const std::string_view cell = row.cell(columns_->numbers.at(part));
+      const auto number = numberIn(cell);
+      if (!number) {
+        throw Error("{}: line {}: the {} is {}.", name_, row.line, TreeColumns::meanings.at(part),
+                    cell.empty() ? "missing or NaN" : fmt::format("\"{:.40}\", which is not a plain number", cell));
+      }
+      refuseMixedMarks(cell, row.line);
+      matrix_.push_back(*number);
+      if (part == 2) heights_.add(cell, *number);
+    }
+    lines_.push_back(row.line);
+  }
+
+  /// Beside "0.5", "1,234" is a thousand, and must not be read as one and a bit.
+  void refuseMixedMarks(std::string_view cell, std::int64_t line) {
+    const std::size_t at = cell.find_first_of(".,");
+    if (at == std::string_view::npos) return;
+    if (decimalMark_ == 0) decimalMark_ = cell[at];
+    if (cell[at] == decimalMark_) return;
+    throw Error(
+        "{}: line {}: \"{:.40}\" has a '{}' where earlier numbers have a '{}'. Save it without thousands separators.",
+        name_, line, cell, cell[at], decimalMark_);
+  }
+
+  void addTree(const Run& run, std::size_t end) {
+    const std::string place = fmt::format("{}: set \"{:.80}\"", name_, run.label);
+    const std::size_t rows = end - run.first;
+    Linkage tree = checkedTree(std::span(matrix_).subspan(4 * run.first, 4 * rows), place,
+                               std::span(lines_).subspan(run.first, rows));
+    std::vector<std::string> names{run.label};
+    // The apostrophe that keeps a spreadsheet from running a name.
+    if (run.label.starts_with('\'')) names.push_back(run.label.substr(1));
+    file_.trees.push_back({{std::move(tree), heights_.rounding()}, place, std::move(names)});
+  }
+
+  TreeFile file_;
+  std::string name_;
+  std::optional<TreeColumns> columns_;
+  std::size_t headerWidth_ = 0;
+  char decimalMark_ = 0;
+  Digits heights_;
+  std::vector<double> matrix_;
+  std::vector<std::int64_t> lines_;
+  std::vector<Run> runs_;
+};
+
+}  // namespace
+
+void refuseUnlessTable(std::string_view start, const std::filesystem::path& path) {
+  if (start.starts_with("PK\3\4")) {
+    throw Error("{}: it is a zip archive, such as .npz or .xlsx. Save the tree with np.save, or as CSV.",
+                path.string());
+  }
+  if (start.find('\0') != std::string_view::npos) {
+    throw Error(
+        "{}: it is not .npy, HDF5 or UTF-8 text. If it is a pickle or UTF-16 (\"Unicode text\"), save the tree "
+        "with np.save, or as CSV in UTF-8.",
+        path.string());
+  }
+  if (start.starts_with("[[") || start.starts_with("[\n") || start.starts_with("array(") || start.starts_with('{')) {
+    throw Error("{}: it is JSON or a printed array, not a table. Save the tree with np.savetxt.", path.string());
+  }
+}
+
+TreeFile parseTreeText(std::string_view text, const std::filesystem::path& path, const Progress& progress) {
+  constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());
+  TreeTextReader reader(path);
+  readTable(text, 4, [&](const TextRow& row) {
+    progress.throwIfCancelled();
+    reader.take(row);
+  });
+  return std::move(reader).finish();
+}
+
+}  // namespace coppice

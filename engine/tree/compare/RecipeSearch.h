@@ -1,0 +1,12 @@
+#pragma once
+
+#include "tree/compare/Verdict.h"
+
+namespace coppice {
+
+/// Tries each metric and method, with as many protected rows as the tree leaves out. `tried` is the recipe that Ward
+/// is known not to match; where several match, the one nearest to it wins.
+[[nodiscard]] std::optional<Making> findMaking(const ForeignTree& theirs, const SetView& set, const Recipe& tried,
+                                               const Progress& progress = {});
+
+}  // namespace coppice

@@ -1,0 +1,245 @@
+#include <QTest>
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <random>
+#include <set>
+
+#include "support/Oracle.h"
+#include "tree/compare/Agreement.h"
+#include "tree/compare/Branches.h"
+#include "tree/compare/Explanation.h"
+#include "tree/compare/Form.h"
+#include "tree/compare/Untangle.h"
+
+using namespace coppice;
+using oracle::Matrix;
+
+namespace {
+
+Linkage wardOf(const Matrix& points, Metric metric = Metric::Euclidean) {
+  return oracle::naiveWard(oracle::distances(points, metric));
+}
+
+/// Points on a square lattice, so that nearly every distance ties.
+Matrix lattice(int side) {
+  Matrix points{side * side, 2};
+  for (int row = 0; row < points.rows; ++row) {
+    points(row, 0) = row % side;
+    points(row, 1) = std::floor(1.0 * row / side);
+  }
+  return points;
+}
+
+/// A right tree of the same points with its ties broken another way.
+Linkage shuffledWardOf(const Matrix& points, unsigned seed) {
+  std::vector<NodeId> order(points.rows);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::shuffle(order, std::mt19937(seed));
+  Matrix shuffled = points;
+  for (int row = 0; row < points.rows; ++row) {
+    for (int column = 0; column < points.columns; ++column) shuffled(row, column) = points(order[row], column);
+  }
+  Linkage tree = wardOf(shuffled);
+  for (Merge& merge : tree.merges) {
+    if (tree.isLeaf(merge.left)) merge.left = order[merge.left];
+    if (tree.isLeaf(merge.right)) merge.right = order[merge.right];
+  }
+  return sortedByHeight(tree);
+}
+
+Linkage chain(std::int32_t leaves, bool reversed) {
+  const auto leaf = [&](NodeId index) { return reversed ? leaves - 1 - index : index; };
+  Linkage tree{leaves, {{leaf(0), leaf(1), 1, 2}}};
+  for (NodeId next = 2; next < leaves; ++next) tree.merges.push_back({leaf(next), tree.root(), 1.0 * next, next + 1});
+  return tree;
+}
+
+std::set<NodeId> leavesOf(const Dendrogram& layout, NodeId node) {
+  return {layout.leavesUnder(node).begin(), layout.leavesUnder(node).end()};
+}
+
+std::int64_t crossingsOf(const Dendrogram& first, const Dendrogram& second) {
+  std::int64_t count = 0;
+  for (NodeId a = 0; a < first.tree().leaves; ++a) {
+    for (NodeId b = 0; b < first.tree().leaves; ++b) {
+      count += first.firstPosition(a) < first.firstPosition(b) && second.firstPosition(a) > second.firstPosition(b);
+    }
+  }
+  return count;
+}
+
+}  // namespace
+
+class CompareTest : public QObject {
+  Q_OBJECT
+
+private slots:
+  void distancesAreTheOracles() {
+    for (const auto& [rows, columns] : {std::pair(37, 5), std::pair(9, 40)}) {
+      Matrix points = oracle::randomPoints(rows, columns, 1);
+      for (int column = 0; column < columns; ++column) points(3, column) = 0;
+      for (const Metric metric : {Metric::Cosine, Metric::Euclidean, Metric::UnitEuclidean, Metric::CosineRows}) {
+        const Matrix expected = oracle::distances(points, metric);
+        Distances found = distancesOf(points.view(), metric);
+        for (int a = 0; a < rows; ++a) {
+          for (int b = 0; b < a; ++b) QVERIFY(std::abs(found.between(a, b) * found.unit - expected(a, b)) < 1e-12);
+        }
+      }
+    }
+  }
+
+  void rightTreesPassAtAnyMagnitude() {
+    const Matrix points = oracle::randomPoints(50, 4, 2);
+    for (const double factor : {1e-200, 1.0, 1e200}) {
+      Matrix scaled = points;
+      for (double& value : scaled.values) value = (value + 1e6) * factor;
+      Linkage tree = wardOf(points);
+      for (Merge& merge : tree.merges) merge.height *= factor;
+      QCOMPARE(verifyWard(tree, scaled.view(), Metric::Euclidean), RejectedMerge());
+      QCOMPARE(replayOnCentroids(tree, pointsOf(scaled.view(), Metric::Euclidean)), RejectedMerge());
+      tree.merges.back().height *= 1.001;
+      QCOMPARE(verifyWard(tree, scaled.view(), Metric::Euclidean), RejectedMerge(48));
+      QCOMPARE(replayOnCentroids(tree, pointsOf(scaled.view(), Metric::Euclidean)), RejectedMerge(48));
+    }
+  }
+
+  /// A point that moves next to another leaves most stated heights right, so only the test of nearness finds it.
+  void bothReplaysRejectTheRowThatTheOracleDoes() {
+    int rejections = 0;
+    for (unsigned seed = 0; seed < 60; ++seed) {
+      Matrix points = seed % 3 == 0 ? lattice(8) : oracle::randomPoints(70, 3, seed);
+      const Linkage tree = shuffledWardOf(points, seed);
+      const int moved = static_cast<int>(seed);
+      for (int column = 0; column < points.columns && seed % 6 != 0; ++column) {
+        points(moved, column) = points((moved + 7) % points.rows, column) + 0.25;
+      }
+      const RejectedMerge expected = oracle::rejectedMerge(tree, oracle::distances(points, Metric::Euclidean));
+      QCOMPARE(verifyWard(tree, points.view(), Metric::Euclidean), expected);
+      QCOMPARE(replayOnCentroids(tree, pointsOf(points.view(), Metric::Euclidean)), expected);
+      rejections += expected.has_value();
+    }
+    QCOMPARE(rejections, 50);
+  }
+
+  void aMergeAtTheRightHeightMustStillBeTheNearest() {
+    const Matrix points{3, 1, {0, 2, 3}};
+    const Linkage tree{3, {{0, 1, 2, 2}, {2, 3, std::sqrt(16.0 / 3), 3}}};
+    QCOMPARE(verifyWard(tree, points.view(), Metric::Euclidean), RejectedMerge(0));
+    QCOMPARE(replayOnCentroids(tree, pointsOf(points.view(), Metric::Euclidean)), RejectedMerge(0));
+  }
+
+  void aMatrixThatIsNoTreeNamesItsRow_data() {
+    QTest::addColumn<int>("column");
+    QTest::addColumn<double>("value");
+    QTest::addColumn<QString>("cause");
+    QTest::newRow("reused") << 0 << 0.0 << "row 0 has merged already";
+    QTest::newRow("itself") << 0 << 3.0 << "with itself";
+    QTest::newRow("not yet made") << 1 << 5.0 << "nodes 0 to 4";
+    QTest::newRow("negative id") << 0 << -1.0 << "id";
+    QTest::newRow("fraction") << 0 << 2.5 << "id";
+    QTest::newRow("NaN id") << 1 << qQNaN() << "id";
+    QTest::newRow("NaN height") << 2 << qQNaN() << "NaN";
+    QTest::newRow("negative height") << 2 << -2.0 << "height -2";
+    QTest::newRow("size") << 3 << 3.0 << "hold 2 leaves";
+  }
+
+  void aMatrixThatIsNoTreeNamesItsRow() {
+    QFETCH(int, column);
+    QFETCH(double, value);
+    QFETCH(QString, cause);
+    std::vector<double> matrix{0, 1, 0.5, 2, 2, 3, 0.6, 2, 4, 5, 0.9, 4};
+    QVERIFY(!flawIn(matrix));
+    matrix[4 + column] = value;
+    const auto flaw = flawIn(matrix);
+    QVERIFY(flaw);
+    QCOMPARE(flaw->row, 1);
+    QVERIFY2(QString::fromStdString(flaw->cause).contains(cause), flaw->cause.c_str());
+  }
+
+  void sidesAndRowOrderDoNotCount() {
+    const Matrix points{4, 1, {0, 1, 10, 13}};
+    const Linkage ours = wardOf(points);
+    const ForeignTree theirs{{4, {{3, 2, 3, 2}, {1, 0, 1, 2}, {4, 5, ours.merges[2].height * (1 + 1e-6), 4}}}};
+    QCOMPARE(compareTrees(ours, theirs, points.view(), {Metric::Euclidean}).verdict, Verdict::Identical);
+  }
+
+  void tiesBrokenAnotherWayAreEquivalent() {
+    const Matrix points = lattice(7);
+    const Comparison result =
+        compareTrees(wardOf(points), {shuffledWardOf(points, 1)}, points.view(), {Metric::Euclidean});
+    QCOMPARE(result.verdict, Verdict::Equivalent);
+    QVERIFY(!result.firstDifference && !result.ourFault && !recipeToSwitchTo(result));
+  }
+
+  void aFaultInOurOwnTreeIsNotHidden() {
+    const Matrix points = oracle::randomPoints(30, 3, 4);
+    const Linkage wrong = wardOf(oracle::randomPoints(30, 3, 5));
+    const Comparison result = compareTrees(wrong, {wardOf(points)}, points.view(), {Metric::Euclidean});
+    QCOMPARE(result.ourFault, RejectedMerge(0));
+    QVERIFY(explain(result, {}).find("Coppice's own fails") != std::string::npos);
+  }
+
+  void anotherRecipeIsNamedAndOffered() {
+    const Matrix points = oracle::randomPoints(40, 6, 3);
+    const Matrix rest{38, 6, {points.values.begin() + 12, points.values.end()}};
+    const Comparison result =
+        compareTrees(wardOf(points, Metric::Cosine), {wardOf(rest, Metric::CosineRows)}, points.view(), {});
+    QCOMPARE(result.verdict, Verdict::Different);
+    QVERIFY(recipeToSwitchTo(result) == (Recipe{Metric::CosineRows, 2}));
+    QVERIFY(
+        explain(result, {})
+            .ends_with("made from the square matrix as observations (cosine-rows), with its first 2 rows protected."));
+  }
+
+  void theTallyGroupsThousands() {
+    VerdictTally tally;
+    for (int set = 0; set < 2000; ++set) tally.add(set < 6 ? Verdict::Equivalent : Verdict::Identical);
+    QCOMPARE(tally.text(), "1,994 identical, 6 equivalent, 0 different");
+  }
+
+  void twinsHoldTheSameLeaves() {
+    const Dendrogram ours(wardOf(lattice(7)));
+    const Dendrogram theirs(shuffledWardOf(lattice(7), 2));
+    std::map<std::set<NodeId>, NodeId> ourNodes;
+    for (NodeId node = 0; node < ours.tree().nodes(); ++node) ourNodes[leavesOf(ours, node)] = node;
+    const std::vector<NodeId> twins = twinsIn(ours, theirs.tree());
+    for (NodeId node = 0; node < theirs.tree().nodes(); ++node) {
+      const auto found = ourNodes.find(leavesOf(theirs, node));
+      QCOMPARE(twins[node], found == ourNodes.end() ? noTwin : found->second);
+    }
+    QVERIFY(std::ranges::count(twins, noTwin) > 0);
+  }
+
+  void pluckingLeavesKeepsTheOthersHeights() {
+    const Linkage tree{5, {{0, 3, 1, 2}, {2, 4, 2, 2}, {1, 5, 3, 3}, {6, 7, 4, 5}}};
+    QVERIFY(withoutFirstLeaves(tree, 2) == (Linkage{3, {{0, 2, 2, 2}, {3, 1, 4, 3}}}));
+  }
+
+  void untanglingCountsAndCutsCrossings() {
+    const Matrix points = oracle::randomPoints(80, 4, 6);
+    const Linkage ours = wardOf(points);
+    QCOMPARE(untangle(ours, shuffledWardOf(points, 3)).crossings, 0);
+    const Linkage theirs = wardOf(points, Metric::Cosine);
+    const Tanglegram pair = untangle(ours, theirs);
+    QCOMPARE(pair.crossings, crossingsOf(pair.first, pair.second));
+    QVERIFY(2 * pair.crossings < crossingsOf(Dendrogram(ours), Dendrogram(theirs)));
+    QCOMPARE(leavesOf(pair.second, 120), leavesOf(Dendrogram(theirs), 120));
+  }
+
+  void aTreeAsDeepAsItIsWideIsNoProblem() {
+    const Tanglegram pair = untangle(chain(5000, false), chain(5000, true));
+    QCOMPARE(pair.crossings, 0);
+    QCOMPARE(std::ranges::count(twinsIn(pair.first, pair.second.tree()), noTwin), 4998);
+    QCOMPARE(adjustedRandAtEachCount(pair.first.tree(), pair.first.tree()), std::vector<double>(5000, 1));
+    QCOMPARE(copheneticCorrelation(pair.first, pair.first), 1.0);
+  }
+
+  void oneHeightHasNoCorrelation() {
+    const Dendrogram flat(wardOf(Matrix{6, 2}));
+    QVERIFY(std::isnan(copheneticCorrelation(flat, Dendrogram(chain(6, false)))));
+  }
+};
+
+QTEST_APPLESS_MAIN(CompareTest)
+#include "CompareTest.moc"
