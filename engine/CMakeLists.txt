@@ -8,7 +8,7 @@ option(COPPICE_CUDA "Build the CUDA back end where there is a CUDA Toolkit" ON)
 
 include(cmake/Boxes.cmake)
 
-coppice_add_folders(core tree ward api)
+coppice_add_folders(core tree ward api python)
 if(COPPICE_FILES)
   coppice_add_folders(io pipeline)
 endif()

@@ -1,13 +1,92 @@
 #include "ward/cpu/CpuBackend.h"
 
-#include <fmt/core.h>
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <numeric>
+#include <utility>
 
+#include "core/Error.h"
 #include "ward/Parallel.h"
+#include "ward/Prepare.h"
+#include "ward/cpu/CentroidSpace.h"
 #include "ward/cpu/MatrixSpace.h"
 #include "ward/cpu/Merging.h"
+#include "ward/cpu/Tuning.h"
 
 namespace coppice {
 namespace {
+
+bool needsMatrix(std::int32_t rows, Metric metric) {
+  return geometryOf(metric) != Geometry::Euclidean || rows <= tuning::rowsForEuclideanMatrix;
+}
+
+Linkage linkWeights(const Weights& weights, const Progress& progress) {
+  MatrixSpace space(weights);
+  return mergeAll(space, weights.rows, weights.unit, progress);
+}
+
+Linkage linkSet(const SetView& set, Metric metric, Pages& pages, const Progress& progress) {
+  if (needsMatrix(set.rows, metric)) return linkWeights(weigh(set, metric, pages, progress), progress);
+  Points points = pointsOf(set, metric);
+  const double unit = points.unit;
+  CentroidSpace space(std::move(points));
+  return mergeAll(space, set.rows, unit, progress);
+}
+
+Clustering clusteringOf(Linkage tree, const std::optional<CutRule>& rule) {
+  if (!rule) return {std::move(tree)};
+  const Cut cut = cutBy(tree, *rule);
+  std::vector<std::int32_t> labels = leafLabels(tree, cut);
+  return {std::move(tree), std::move(labels), cut.clusters};
+}
+
+/// Hands out sets in order to as many workers as there are threads and memory for. Each keeps its pages from set to
+/// set, and threads without a set of their own help inside the large ones.
+template <typename Work>
+void shareSets(std::int64_t sets, double bytesEach, const Work& work) {
+  std::int64_t workers = std::min<std::int64_t>(sets, threadsAtHand());
+  if (workers > 1 && bytesEach > 0x1p24) {
+    workers = std::clamp<std::int64_t>(static_cast<std::int64_t>(freeMemory() / 2 / bytesEach), 1, workers);
+  }
+  std::atomic<std::int64_t> next = 0;
+  forEach(workers, 1, [&](std::int64_t /*worker*/) {
+    Pages pages;
+    for (std::int64_t set = next++; set < sets; set = next++) work(set, pages);
+  });
+}
+
+/// Adds up the work done on sets that are linked side by side, and tells the listener each thousandth.
+class Tally {
+public:
+  Tally(std::span<const SetView> sets, const Progress& progress) : progress_(progress) {
+    for (const SetView& set : sets) total_ += workOf(set);
+  }
+
+  [[nodiscard]] Progress progressOf(const SetView& set) {
+    if (!progress_.listener) return progress_;
+    return {progress_.stop, [this, &set, heard = 0.0](double share) mutable {
+              add(workOf(set) * (share - std::exchange(heard, share)));
+            }};
+  }
+
+private:
+  static double workOf(const SetView& set) { return static_cast<double>(set.rows) * set.rows; }
+
+  void add(double work) {
+    const std::scoped_lock lock(mutex_);
+    done_ += work;
+    if (done_ - told_ < total_ / 1000) return;
+    told_ = done_;
+    progress_.listener(std::min(done_ / total_, 1.0));
+  }
+
+  const Progress& progress_;
+  std::mutex mutex_;
+  double total_ = 0;
+  double done_ = 0;
+  double told_ = 0;
+};
 
 class CpuBackend final : public Backend {
 public:
@@ -17,31 +96,42 @@ public:
     return fmt::format("CPU, {} thread{}", threads_, threads_ == 1 ? "" : "s");
   }
 
-  [[nodiscard]] double bytesNeeded(std::int32_t rows, std::int32_t columns, Metric /*metric*/) const override {
-    return bytesOfWeights(rows) + 8.0 * rows * columns;
+  [[nodiscard]] double bytesNeeded(std::int32_t rows, std::int32_t columns, Metric metric) const override {
+    constexpr double bookkeepingPerRow = 128;
+    const double matrix = needsMatrix(rows, metric) ? bytesOfWeights(rows) : 0;
+    return matrix + rows * (bookkeepingPerRow + static_cast<double>(columns) * bytesPerNumber(metric));
   }
 
   [[nodiscard]] double bytesAvailable() const override { return freeMemory(); }
 
   [[nodiscard]] std::vector<Clustering> link(std::span<const SetView> sets, Metric metric,
-                                             const std::optional<CutRule>& rule, const Progress& progress) override {
+                                             const std::optional<CutRule>& cut, const Progress& progress) override {
+    // Largest first, so that no thread is left alone with a large set at the end.
+    std::vector<std::size_t> order(sets.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, std::greater(), [&](std::size_t i) { return sets[i].rows; });
+    double bytesEach = 0;
+    for (const SetView& set : sets) bytesEach = std::max(bytesEach, bytesNeeded(set.rows, set.columns, metric));
+
     std::vector<Clustering> results(sets.size());
-    forRuns(std::ssize(sets), 1, [&](std::int64_t first, std::int64_t last) {
-      Pages pages;
-      for (std::int64_t i = first; i < last; ++i) {
-        const Weights weights = weigh(sets[i], metric, pages, progress);
-        MatrixSpace space(weights);
-        results[i].tree = mergeAll(space, weights.rows, weights.unit, progress);
-        if (!rule) continue;
-        const Cut cut = cutBy(results[i].tree, *rule);
-        results[i].labels = leafLabels(results[i].tree, cut);
-        results[i].count = cut.clusters;
-      }
+    Tally tally(sets, progress);
+    shareSets(std::ssize(sets), bytesEach, [&](std::int64_t turn, Pages& pages) {
+      const SetView& set = sets[order[turn]];
+      const Progress own = tally.progressOf(set);
+      results[order[turn]] = clusteringOf(linkSet(set, metric, pages, own), cut);
+      own.report(1);
     });
     return results;
   }
 
 private:
+  /// Two float32 copies of the vectors, and before them the float64 ones that `prepare` makes.
+  static int bytesPerNumber(Metric metric) {
+    if (metric == Metric::Precomputed) return 0;
+    if (metric == Metric::CosineRows) return 32;
+    return metric == Metric::UnitEuclidean ? 12 : 8;
+  }
+
   int threads_;
 };
 
@@ -49,6 +139,24 @@ private:
 
 std::unique_ptr<Backend> openCpuBackend(int threads) {
   return std::make_unique<CpuBackend>(threads);
+}
+
+void linkOnHost(const HostBatch& batch) {
+  const std::int64_t rows = batch.rows;
+  const double bytes = bytesOfWeights(batch.rows);
+  if (bytes > 0x1p28 && bytes > freeMemory()) {
+    throw Error("{} rows need {:.1f} GiB of memory, which is more than is free", rows, bytes / 0x1p30);
+  }
+  const CutRule rule{CutRule::Kind::Clusters, static_cast<double>(batch.clusters)};
+  shareSets(batch.sets, bytes, [&](std::int64_t set, Pages& pages) {
+    const auto weights = weighUninspected(batch.distances + set * rows * rows, batch.rows, pages);
+    batch.counts[set] = -1;
+    if (!weights) return;
+    const Clustering result = clusteringOf(linkWeights(*weights, {}), rule);
+    writeMatrix(result.tree, batch.trees + set * (rows - 1) * 4);
+    std::ranges::copy(result.labels, batch.labels + set * rows);
+    batch.counts[set] = result.count;
+  });
 }
 
 }  // namespace coppice

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
+#include <bit>
+#include <cmath>
+#include <vector>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ward/cpu/Kernels.cpp"
@@ -31,7 +33,7 @@ struct Minima {
 
   [[nodiscard]] HWY_INLINE Nearest least() const {
     const Vector value = hn::MinOfLanes(d, values);
-    const Vector tied = hn::IfThenElse(hn::Eq(values, value), slots, hn::Set(d, std::numeric_limits<float>::max()));
+    const Vector tied = hn::IfThenElse(hn::Eq(values, value), slots, hn::Set(d, infinity));
     return {static_cast<std::int32_t>(hn::GetLane(hn::MinOfLanes(d, tied))), hn::GetLane(value)};
   }
 };
@@ -53,16 +55,24 @@ void mergeRows(float* into, const float* from, const float* sizes, std::int64_t 
   }
 }
 
-void weighDistances(const float* distances, std::int64_t count, float factor, float* weights) {
+float weighDistances(const float* distances, std::int64_t count, float factor, float* weights) {
+  // Compared as integers, NaN and infinity come out on top.
+  const hn::RebindToSigned<Floats> bits;
+  auto tops = hn::Zero(bits);
   std::int64_t j = 0;
   for (; j + lanes <= count; j += lanes) {
-    const Vector distance = hn::ZeroIfNegative(hn::Mul(hn::LoadU(d, distances + j), hn::Set(d, factor)));
+    const Vector given = hn::LoadU(d, distances + j);
+    tops = hn::Max(tops, hn::BitCast(bits, hn::Abs(given)));
+    const Vector distance = hn::Max(hn::Mul(given, hn::Set(d, factor)), hn::Zero(d));
     hn::StoreU(hn::Mul(hn::Add(distance, distance), distance), d, weights + j);
   }
+  std::int32_t top = hn::GetLane(hn::MaxOfLanes(bits, tops));
   for (; j < count; ++j) {
+    top = std::max(top, std::bit_cast<std::int32_t>(std::abs(distances[j])));
     const float distance = std::max(distances[j] * factor, 0.0F);
     weights[j] = 2 * distance * distance;
   }
+  return std::bit_cast<float>(std::min(top, std::bit_cast<std::int32_t>(infinity)));
 }
 
 constexpr std::int64_t tileRows = 4;
@@ -127,6 +137,73 @@ void weighPanels(const float* first, const float* second, std::int64_t columns, 
   }
 }
 
+Nearest nearestCentroid(const Centroids& all, std::int32_t place, float share, float bound) {
+  const float* high = all.high + panelIndex(place, 0, all.columns);
+  const float* low = all.low + panelIndex(place, 0, all.columns);
+  Minima minima{hn::Set(d, bound), hn::Set(d, -1)};
+  // Nothing is nearer than 0, which makes quick work of duplicates.
+  for (std::int64_t j = 0; j < all.count && hn::AllFalse(d, hn::Eq(minima.values, hn::Zero(d))); j += lanes) {
+    const std::int64_t start = panelIndex(j, 0, all.columns);
+    Vector sum = hn::Zero(d);
+    for (std::int64_t k = 0; k < all.columns * panelWidth; k += panelWidth) {
+      const Vector difference = hn::Add(hn::Sub(hn::LoadU(d, all.high + start + k), hn::Set(d, high[k])),
+                                        hn::Sub(hn::LoadU(d, all.low + start + k), hn::Set(d, low[k])));
+      sum = hn::MulAdd(difference, difference, sum);
+    }
+    const Vector slots = hn::Add(hn::Iota(d, 0), hn::Set(d, static_cast<float>(j)));
+    const Vector squared = hn::Div(sum, hn::Add(hn::LoadU(d, all.shares + j), hn::Set(d, share)));
+    minima.offer(hn::IfThenElse(hn::Eq(slots, hn::Set(d, static_cast<float>(place))), hn::Set(d, infinity), squared),
+                 slots);
+  }
+  return minima.least();
+}
+
+/// Centroids that search together, one in each lane.
+struct Seekers {
+  std::vector<float> panel;
+  std::array<float, panelWidth> places{};
+  std::array<float, panelWidth> shares{};
+  std::array<Minima, panelWidth / lanes> minima;
+
+  Seekers(const Centroids& all, const std::int32_t* chosen) : panel(all.columns * panelWidth) {
+    for (std::int64_t i = 0; i < panelWidth; ++i) {
+      for (std::int64_t k = 0; k < all.columns; ++k) {
+        panel[k * panelWidth + i] = all.high[panelIndex(chosen[i], k, all.columns)];
+      }
+      places[i] = static_cast<float>(chosen[i]);
+      shares[i] = all.shares[chosen[i]];
+    }
+    for (Minima& best : minima) best = {hn::Set(d, infinity), hn::Set(d, -1)};
+  }
+
+  /// Offers `tileRows` centroids from `first` on to two vectors of seekers from `left` on.
+  HWY_INLINE void offer(const Centroids& all, std::int64_t first, std::int64_t left) {
+    const Tile sums = sumTile<false>(all.high + panelIndex(first, 0, all.columns), &panel[left], all.columns);
+#pragma GCC unroll 8
+    for (std::int64_t i = 0; i < 2 * tileRows; ++i) {
+      const std::int64_t lane = left + i % 2 * lanes;
+      const std::int64_t other = first + i / 2;
+      const Vector divisor = hn::Add(hn::LoadU(d, &shares[lane]), hn::Set(d, all.shares[other]));
+      Minima& best = minima[lane / lanes];
+      if (HWY_LIKELY(hn::AllFalse(d, hn::Lt(sums[i], hn::Mul(best.values, divisor))))) continue;
+      const Vector place = hn::Set(d, static_cast<float>(other));
+      const auto itself = hn::Eq(hn::LoadU(d, &places[lane]), place);
+      best.offer(hn::IfThenElse(itself, hn::Set(d, infinity), hn::Div(sums[i], divisor)), place);
+    }
+  }
+};
+
+void roughlyNearestCentroids(const Centroids& all, const std::int32_t* places, std::int32_t* nearest) {
+  Seekers seekers(all, places);
+  for (std::int64_t first = 0; first < all.count; first += tileRows) {
+    for (std::int64_t left = 0; left < panelWidth; left += 2 * lanes) seekers.offer(all, first, left);
+  }
+  const hn::RebindToSigned<Floats> integers;
+  for (std::int64_t lane = 0; lane < panelWidth; lane += lanes) {
+    hn::StoreU(hn::ConvertTo(integers, seekers.minima[lane / lanes].slots), integers, nearest + lane);
+  }
+}
+
 }  // namespace coppice::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -137,6 +214,8 @@ HWY_EXPORT(nearestInRow);
 HWY_EXPORT(mergeRows);
 HWY_EXPORT(weighDistances);
 HWY_EXPORT(weighPanels);
+HWY_EXPORT(nearestCentroid);
+HWY_EXPORT(roughlyNearestCentroids);
 
 Nearest nearestInRow(const float* weights, const float* sizes, std::int64_t count, float size, float bound) {
   return HWY_DYNAMIC_DISPATCH(nearestInRow)(weights, sizes, count, size, bound);
@@ -146,13 +225,21 @@ void mergeRows(float* into, const float* from, const float* sizes, std::int64_t 
   HWY_DYNAMIC_DISPATCH(mergeRows)(into, from, sizes, count, squared);
 }
 
-void weighDistances(const float* distances, std::int64_t count, float factor, float* weights) {
-  HWY_DYNAMIC_DISPATCH(weighDistances)(distances, count, factor, weights);
+float weighDistances(const float* distances, std::int64_t count, float factor, float* weights) {
+  return HWY_DYNAMIC_DISPATCH(weighDistances)(distances, count, factor, weights);
 }
 
 void weighPanels(const float* first, const float* second, std::int64_t columns, bool cosine, float* block,
                  float* mirror, std::int64_t stride) {
   HWY_DYNAMIC_DISPATCH(weighPanels)(first, second, columns, cosine, block, mirror, stride);
+}
+
+Nearest nearestCentroid(const Centroids& all, std::int32_t place, float share, float bound) {
+  return HWY_DYNAMIC_DISPATCH(nearestCentroid)(all, place, share, bound);
+}
+
+void roughlyNearestCentroids(const Centroids& all, const std::int32_t* places, std::int32_t* nearest) {
+  HWY_DYNAMIC_DISPATCH(roughlyNearestCentroids)(all, places, nearest);
 }
 
 }  // namespace coppice::kernels

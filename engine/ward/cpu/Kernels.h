@@ -1,9 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 /// The vector loops of the CPU engine, compiled for each instruction set and chosen at run time.
 namespace coppice::kernels {
+
+inline constexpr float infinity = std::numeric_limits<float>::infinity();
+/// Loses every comparison, so a search passes over it at no cost.
+inline constexpr float hidden = std::numeric_limits<float>::quiet_NaN();
 
 /// Arrays are padded to a multiple of this many floats, so that no loop has a remainder.
 inline constexpr std::int64_t panelWidth = 32;
@@ -30,11 +35,28 @@ struct Nearest {
 /// `into[j] += from[j] - sizes[j] * squared`
 void mergeRows(float* into, const float* from, const float* sizes, std::int64_t count, float squared);
 
-/// `weights[j] = 2 * max(distances[j] * factor, 0)²`, for any `count`, in place if need be.
-void weighDistances(const float* distances, std::int64_t count, float factor, float* weights);
+/// `weights[j] = 2 * max(distances[j] * factor, 0)²`, for any `count`, in place if need be. Returns the largest
+/// absolute distance, or infinity if one is not finite.
+float weighDistances(const float* distances, std::int64_t count, float factor, float* weights);
 
 /// Twice the squared distances between two panels, as a block of rows `stride` apart and as its mirror image.
 void weighPanels(const float* first, const float* second, std::int64_t columns, bool cosine, float* block,
                  float* mirror, std::int64_t stride);
+
+/// Centroids in panels, each coordinate the sum of a high and a low part. Ward's squared distance between two is
+/// `‖a - b‖² / (shareₐ + share_b)`, a share being half the reciprocal of a size. A NaN share hides its centroid.
+struct Centroids {
+  const float* high;
+  const float* low;
+  const float* shares;
+  std::int64_t count;
+  std::int64_t columns;
+};
+
+/// The first centroid with the least distance below `bound` to the one at `place`, which has the share `share`.
+[[nodiscard]] Nearest nearestCentroid(const Centroids& all, std::int32_t place, float share, float bound);
+
+/// The places of the nearest others of `panelWidth` centroids at once, judged by the high parts alone.
+void roughlyNearestCentroids(const Centroids& all, const std::int32_t* places, std::int32_t* nearest);
 
 }  // namespace coppice::kernels

@@ -1,15 +1,15 @@
 #include "ward/cpu/MatrixSpace.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "ward/Parallel.h"
 
 namespace coppice {
 namespace {
 
-constexpr float hidden = std::numeric_limits<float>::quiet_NaN();
-constexpr float infinity = std::numeric_limits<float>::infinity();
+using kernels::hidden;
+using kernels::infinity;
+
 constexpr std::int64_t rowsPerTask = 8;
 
 }  // namespace

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
+
+#include "ward/Parallel.h"
+#include "ward/cpu/Tuning.h"
 
 namespace coppice {
 namespace {
@@ -12,6 +14,8 @@ using kernels::Nearest;
 
 constexpr NodeId gone = -1;
 
+/// Ward is reducible: two clusters that are each other's nearest may merge at any time, and a merge brings no third
+/// cluster closer than its nearest was. Here are two ways to find such pairs.
 class Merger {
 public:
   Merger(Space& space, std::int32_t leaves, double unit, const Progress& progress)
@@ -20,14 +24,21 @@ public:
     joins_.reserve(leaves);
   }
 
-  /// Steps from a cluster to its nearest until two are each other's nearest: under 3n searches on any input.
+  [[nodiscard]] std::int64_t live() const { return leaves_ - std::ssize(joins_); }
+  [[nodiscard]] Linkage tree() const { return sortAndNumber(leaves_, joins_); }
+
+  /// Steps from a cluster to its nearest until two are each other's: under 3n searches on any input, on one thread.
   /// Clusters on the chain are hidden, so it cannot loop even where rounding makes distances asymmetric.
-  void mergeByChain() {
+  void mergeByChain(std::int64_t target) {
     std::vector<Nearest> chain;
     std::int32_t start = 0;
-    for (std::int64_t step = 1; live() > 1; ++step) {
-      while (nodes_[start] == gone) ++start;
-      if (chain.empty()) chain.push_back({start, std::numeric_limits<float>::infinity()});
+    for (std::int64_t step = 1; live() > target || !chain.empty(); ++step) {
+      if (chain.empty()) {
+        while (nodes_[start] == gone) start = (start + 1) % leaves_;
+        chain.push_back({start, kernels::infinity});
+        // Starting elsewhere each time keeps trees of tied clusters shallow, and with them the rounding.
+        start = (start + 1) % leaves_;
+      }
       const Nearest tip = chain.back();
       if (const Nearest next = space_.visit(tip.slot, tip.squared); next.slot >= 0) {
         chain.push_back(next);
@@ -37,14 +48,54 @@ public:
         merge({&pair, 1});
         chain.resize(chain.size() - 2);
       }
-      if (step % 256 == 0) progress_.throwIfCancelled();
+      if (step % 512 == 0) report();
     }
   }
 
-  [[nodiscard]] Linkage tree() const { return sortAndNumber(leaves_, joins_); }
+  /// Searches on every thread and merges all reciprocal pairs, until a round finds too few to repay its searches.
+  void mergeByRounds() {
+    std::vector<std::int32_t> slots(leaves_);
+    std::iota(slots.begin(), slots.end(), 0);
+    const auto isGone = [&](std::int32_t slot) { return nodes_[slot] == gone; };
+    std::erase_if(slots, isGone);
+    std::vector<std::int32_t> stale = slots;
+    std::vector<Nearest> nearest(leaves_);
+    while (live() > 1) {
+      search(stale, nearest);
+      const std::vector<Pair> pairs = reciprocalPairs(slots, nearest);
+      const auto firstNewNode = static_cast<NodeId>(leaves_ + joins_.size());
+      merge(pairs);
+      if (std::ssize(pairs) * tuning::searchesPerMerge < std::ssize(stale) + live() / 8) return;
+
+      std::erase_if(slots, isGone);
+      stale.clear();
+      for (const std::int32_t slot : slots) {
+        if (isGone(nearest[slot].slot) || nodes_[nearest[slot].slot] >= firstNewNode) stale.push_back(slot);
+      }
+    }
+  }
 
 private:
-  [[nodiscard]] std::int64_t live() const { return leaves_ - std::ssize(joins_); }
+  static std::vector<Pair> reciprocalPairs(std::span<const std::int32_t> slots, std::span<const Nearest> nearest) {
+    std::vector<Pair> pairs;
+    for (const std::int32_t slot : slots) {
+      const auto [other, squared] = nearest[slot];
+      if (slot < other && nearest[other].slot == slot) pairs.push_back({slot, other, squared});
+    }
+    return pairs;
+  }
+
+  /// In portions, between which the job can be cancelled.
+  void search(std::span<const std::int32_t> slots, std::span<Nearest> nearest) {
+    std::vector<Nearest> found(std::size_t{512} * threadsAtHand());
+    while (!slots.empty()) {
+      const auto portion = slots.first(std::min(found.size(), slots.size()));
+      space_.search(portion, found);
+      for (std::size_t i = 0; i < portion.size(); ++i) nearest[portion[i]] = found[i];
+      slots = slots.subspan(portion.size());
+      report();
+    }
+  }
 
   void merge(std::span<const Pair> pairs) {
     space_.merge(pairs);
@@ -55,6 +106,8 @@ private:
       nodes_[pair.from] = gone;
     }
   }
+
+  void report() const { progress_.report(1 - std::pow(static_cast<double>(live()) / leaves_, 2)); }
 
   Space& space_;
   std::int32_t leaves_;
@@ -68,8 +121,13 @@ private:
 }  // namespace
 
 Linkage mergeAll(Space& space, std::int32_t leaves, double unit, const Progress& progress) {
+  // The way depends on the set alone, never on the thread count: the two ways break ties differently.
   Merger merger(space, leaves, unit, progress);
-  merger.mergeByChain();
+  while (merger.live() > tuning::rowsForChainAlone) {
+    merger.mergeByRounds();
+    merger.mergeByChain(std::max<std::int64_t>(merger.live() / 2, 1));
+  }
+  merger.mergeByChain(1);
   return merger.tree();
 }
 

@@ -6,7 +6,7 @@
 
 namespace coppice {
 
-/// Merges a space of two or more leaves down to one cluster. Heights are multiplied by `unit`.
+/// Merges a space of one leaf or more down to one cluster. Heights are multiplied by `unit`.
 [[nodiscard]] Linkage mergeAll(Space& space, std::int32_t leaves, double unit, const Progress& progress);
 
 }  // namespace coppice

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <vector>
+
 #include "core/Progress.h"
 #include "core/SetView.h"
 #include "ward/cpu/Memory.h"
@@ -17,9 +20,22 @@ struct Weights {
   [[nodiscard]] float* row(std::int64_t index) const { return numbers + index * stride; }
 };
 
+/// A set's prepared rows, laid out in panels.
+struct Points {
+  std::vector<float> panels;
+  std::int32_t rows;
+  std::int32_t columns;
+  double unit;
+};
+
+[[nodiscard]] Points pointsOf(const SetView& set, Metric metric);
+
 [[nodiscard]] double bytesOfWeights(std::int32_t rows);
 
 /// The weights of a set that has passed inspection.
 [[nodiscard]] Weights weigh(const SetView& set, Metric metric, Pages& pages, const Progress& progress);
+
+/// The weights of a float32 matrix that nobody has inspected; none if it holds a NaN or an infinity.
+[[nodiscard]] std::optional<Weights> weighUninspected(const float* distances, std::int32_t rows, Pages& pages);
 
 }  // namespace coppice

@@ -1,0 +1,21 @@
+add_library(coppice SHARED Api.cpp)
+add_library(Coppice::coppice ALIAS coppice)
+target_link_libraries(coppice PRIVATE coppice_ward)
+target_include_directories(coppice PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_link_options(coppice PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+                                    LINKER:--as-needed)
+set_target_properties(coppice PROPERTIES PUBLIC_HEADER coppice.h)
+
+if(SKBUILD)
+  install(TARGETS coppice LIBRARY DESTINATION coppice COMPONENT python PUBLIC_HEADER DESTINATION coppice COMPONENT python)
+  return()
+endif()
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Coppice)
+set_target_properties(coppice PROPERTIES SOVERSION 0)
+install(TARGETS coppice EXPORT Coppice INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT Coppice NAMESPACE Coppice:: FILE CoppiceConfig.cmake DESTINATION ${package})
+write_basic_package_version_file(CoppiceConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/CoppiceConfigVersion.cmake DESTINATION ${package})
