@@ -1,1 +1,1 @@
-coppice_add_tests(widgets coppice_widgets Qt6::Svg)
+coppice_add_tests(widgets coppice_widgets)

@@ -177,7 +177,7 @@ private slots:
   }
 
   void aLineKeepsNoControlOrDirectionCharacters() {
-    const QString marks{QChar(0x202e), QChar(0x2067), QChar(7)};
+    const QString marks = QString(QChar(0x202e)) + QChar(0x2067) + QChar(7);
     QCOMPARE(oneLine("a\n\t" + marks + "ب"), "a↵⇥" + QString(3, QChar::ReplacementCharacter) + "ب");
     QCOMPARE(oneLine("ab🌳🌳", 4), "ab…");
     QCOMPARE(oneLine("ab🌳🌳🌳", 5), "ab🌳…");

@@ -83,7 +83,8 @@ private slots:
     QVERIFY(tipAt(rig.tree.canvas(), at).startsWith(QString("%1 tokens · height 36.0\nw").arg(size)));
     rig.click(rig.tree.canvas(), at);
     rig.moveTo(&rig.bar, {5, 5});
-    QCOMPARE(rig.highlight, (Highlight{noNode, branch}));
+    QCOMPARE(rig.highlight.pinned, branch);
+    QCOMPARE(rig.highlight.hovered, noNode);
     rig.click(rig.tree.canvas(), at);
     QCOMPARE(rig.highlight.pinned, noNode);
     rig.doubleClick(rig.tree.canvas(), at);

@@ -18,7 +18,7 @@ constexpr double fewestLeavesInView = 6;
 
 TreePlot::TreePlot(QWidget* parent) : LinkedView(parent), chart_(this), minimap_(new Minimap(this)) {
   setMinimumSize(280, 170);
-  setFocusPolicy(Qt::ClickFocus);
+  chart_.widget()->setFocusPolicy(Qt::ClickFocus);
   chart_.widget()->setObjectName("treePlot");
   chart_.widget()->setAccessibleName("Dendrogram");
   chart_.widget()->installEventFilter(this);
