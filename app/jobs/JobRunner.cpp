@@ -53,13 +53,14 @@ void JobRunner::start(Lane lane, const QString& title, Work work) {
 
 void JobRunner::cancel(Lane lane) {
   if (!isBusy(lane)) return;
-  open_.extract(lane).mapped().stop.request_stop();
+  overtake(lane);
   emit cancelled(lane);
-  emit activityChanged();
 }
 
-void JobRunner::cancelAll() {
-  while (!open_.empty()) cancel(open_.begin()->first);
+void JobRunner::overtake(Lane lane) {
+  if (!isBusy(lane)) return;
+  open_.extract(lane).mapped().stop.request_stop();
+  emit activityChanged();
 }
 
 std::optional<JobRunner::Activity> JobRunner::activity() const {

@@ -63,8 +63,10 @@ public:
 
   /// A job with a title, such as "Linking", is shown with its progress. What `work` throws comes back as `failed`.
   void start(Lane lane, const QString& title, Work work);
+  /// Stops the lane's job at the user's wish.
   void cancel(Lane lane);
-  void cancelAll();
+  /// Stops it because its result no longer counts: no `cancelled` follows.
+  void overtake(Lane lane);
 
   [[nodiscard]] bool isBusy(Lane lane) const { return open_.contains(lane); }
   [[nodiscard]] bool isIdle() const { return open_.empty(); }

@@ -3,6 +3,7 @@
 #include <QObject>
 #include <QTimer>
 
+#include "app/jobs/GrowForest.h"
 #include "app/jobs/JobRunner.h"
 #include "app/jobs/OpenFile.h"
 #include "app/state/Figures.h"
@@ -11,14 +12,6 @@
 #include "widgets/shown/ShownCut.h"
 
 namespace coppice {
-
-/// What made the trees.
-struct EngineReport {
-  EngineStatus status;
-  double seconds = 0;
-  /// The trees were read from a result file.
-  bool stored = false;
-};
 
 /// The one owner of the window's state: the file, its trees, the cut and the selection. Views read it and ask it to
 /// change. It belongs to the window's thread; what it hands out by shared pointer never changes, and jobs may keep it.
@@ -43,8 +36,10 @@ public:
   /// Whether `cut` is of the current set's tree, and neither a message nor the set before.
   [[nodiscard]] bool showsCurrentTree() const { return showsCurrentTree_; }
   [[nodiscard]] const Highlight& highlight() const { return highlight_; }
+  /// A set's fault or its warnings, one on each line.
+  [[nodiscard]] QString noteOn(SetIndex set) const;
   /// No job runs or waits, so all that is on show is final.
-  [[nodiscard]] bool isSettled() const { return jobs_.isIdle() && errands_.isIdle(); }
+  [[nodiscard]] bool isSettled() const;
   [[nodiscard]] bool canResume() const { return !forest_->isComplete() && !jobs_.isBusy(Lane::Link); }
 
   /// What was open stays open unless this succeeds.
@@ -53,19 +48,24 @@ public:
   void setBackend(BackendChoice backend);
   /// Links the sets that have no tree yet.
   void resume();
+  /// Stops the job whose progress is on show.
+  void cancel();
 
   void showSet(SetIndex set);
   void showWorstSet();
 
   void setRule(const CutRule& rule);
-  /// These three speak of the set on show, and find the rule that cuts it so.
+  /// These speak of the set on show, and find the rule that cuts it so.
   void requestClusters(int clusters);
+  void stepClusters(int step);
   void requestHeight(double height);
   void carryBy(CutRule::Kind kind);
 
   void hover(NodeId node);
   void pin(NodeId node);
   void search(const QString& text);
+  /// Pins the next cluster in which the search found something.
+  void pinNextMatch();
 
 signals:
   void fileChanged();
@@ -76,6 +76,8 @@ signals:
   /// Trees were dropped or added.
   void forestChanged();
   void currentSetChanged();
+  /// `cut` is now of another set, of another tree, or of a message.
+  void setShown();
   void cutChanged();
   void highlightChanged();
   void figuresChanged();
@@ -84,7 +86,8 @@ signals:
   void failed(const QString& message);
 
 private:
-  void adopt(OpenedFile file, SetIndex firstSet);
+  void adopt(OpenedFile file);
+  void endPause();
   void startAfresh(ForestPtr forest, EngineReport engine);
   void takeForest(ForestPtr forest, EngineReport engine);
   void loadCurrentSet();

@@ -20,6 +20,8 @@ class MainWindow : public QMainWindow {
   Q_OBJECT
 
 public:
+  static constexpr QSize usualSize{1600, 950};
+
   explicit MainWindow(const Settings& settings = {});
   ~MainWindow() override;
 
@@ -29,14 +31,21 @@ public:
   [[nodiscard]] Notice& notice() const { return *notice_; }
   [[nodiscard]] QMenu& compareMenu() const { return *compareMenu_; }
   [[nodiscard]] QToolButton& compareButton() const;
+  [[nodiscard]] ToolBar& toolBar() const { return *toolBar_; }
+
+  void askForFile();
 
 protected:
   void closeEvent(QCloseEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
+  void dragLeaveEvent(QDragLeaveEvent* event) override;
   void dropEvent(QDropEvent* event) override;
 
 private:
   void connectPages();
+  void connectNotices();
+  void showFile();
+  void offerReadings(const OpenRequest& request, const std::vector<Candidate>& candidates);
   void showCurrentPage();
 
   Explorer explorer_;
@@ -45,8 +54,10 @@ private:
   WelcomePage* welcome_;
   ReadingsPage* readings_;
   Panels* panels_;
+  QMenu* compareMenu_;
   ToolBar* toolBar_ = nullptr;
-  QMenu* compareMenu_ = nullptr;
+  /// One for each reading on offer.
+  std::vector<OpenRequest> offers_;
 };
 
 }  // namespace coppice

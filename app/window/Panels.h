@@ -24,6 +24,10 @@ public:
   [[nodiscard]] SetTable& sets() const { return *sets_; }
   [[nodiscard]] QList<QAction*> dockToggles() const;
   void resetLayout();
+  [[nodiscard]] QByteArray layoutToKeep() const;
+  void restoreLayout(const QByteArray& layout);
+  /// Takes the keyboard from any field, so that single keys are commands again.
+  void focusCentre();
 
   /// Gives a view the cut and the highlight from now on, and passes on what the user does in it.
   void link(LinkedView* view);
@@ -32,6 +36,9 @@ public:
   void swapBack();
   /// The tree, or what stands in its place.
   [[nodiscard]] QWidget* centre() const;
+
+protected:
+  void showEvent(QShowEvent* event) override;
 
 private:
   QDockWidget* addDock(const QString& title, const char* name, QWidget* view);
@@ -47,6 +54,9 @@ private:
   QDockWidget* sideDock_;
   QDockWidget* lossDock_;
   QDockWidget* contentDock_;
+  bool hasLayout_ = false;
+  bool lossIsCovered_ = false;
+  QByteArray layoutBeforeSwap_;
 };
 
 }  // namespace coppice

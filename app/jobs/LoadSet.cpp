@@ -1,0 +1,46 @@
+#include "app/jobs/LoadSet.h"
+
+#include <algorithm>
+
+#include "widgets/set/Projection.h"
+
+namespace coppice {
+namespace {
+
+SetContent outlineOf(const Source& source, SetIndex set) {
+  return {.name = QString::fromStdString(source.name(set)),
+          .rows = static_cast<std::int32_t>(std::min(source.rows(set), maxRows)),
+          .dimensions = static_cast<std::int32_t>(source.dimensions())};
+}
+
+std::vector<QPointF> coordinatesOf(const Source& source, SetIndex set) {
+  const std::vector<double> numbers = source.coordinates(set);
+  std::vector<QPointF> points;
+  for (std::size_t x = 0; x + 1 < numbers.size(); x += 2) points.emplace_back(numbers[x], numbers[x + 1]);
+  return points;
+}
+
+}  // namespace
+
+ShownSetPtr loadSet(const Source& source, const SetResult& result, Metric metric) {
+  SetContent content = outlineOf(source, result.set);
+  for (const std::string& token : source.tokens(result.set)) content.tokens.append(QString::fromStdString(token));
+
+  if (const auto grid = source.grid(result.set)) {
+    const std::vector<std::uint8_t> picture = source.image(result.set);
+    content.grid = {grid->firstRow, grid->height, grid->width, QImage::fromData(QByteArrayView(picture))};
+  } else if (content.tokens.isEmpty() && content.rows > 0) {
+    content.points = coordinatesOf(source, result.set);
+    content.pointsAreCoordinates = !content.points.empty();
+    if (content.points.empty()) content.points = principalPlane(source.read(result.set, metric).sets[0]);
+  }
+  return std::make_shared<ShownSet>(std::move(content), result.tree);
+}
+
+ShownSetPtr setWithoutTree(const Source& source, SetIndex set, const QString& message) {
+  SetContent content = outlineOf(source, set);
+  content.problem = message;
+  return std::make_shared<ShownSet>(std::move(content), Linkage());
+}
+
+}  // namespace coppice

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/state/Forest.h"
+#include "widgets/shown/ShownSet.h"
+
+namespace coppice {
+
+/// Reads what the views show of a good set besides its tree: its tokens, its picture, or a projection of its vectors.
+[[nodiscard]] ShownSetPtr loadSet(const Source& source, const SetResult& result, Metric metric);
+
+/// A set with a message in place of its tree. It reads nothing.
+[[nodiscard]] ShownSetPtr setWithoutTree(const Source& source, SetIndex set, const QString& message);
+
+}  // namespace coppice

@@ -1,0 +1,160 @@
+#include "app/window/MainWindow.h"
+
+#include <QBoxLayout>
+#include <QDropEvent>
+#include <QMenu>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QStackedWidget>
+
+#include "app/window/Exporter.h"
+#include "app/window/FileDialogs.h"
+#include "app/window/Menus.h"
+#include "app/window/Panels.h"
+#include "app/window/Preferences.h"
+#include "app/window/StatusBar.h"
+#include "app/window/ToolBar.h"
+#include "widgets/states/Notice.h"
+#include "widgets/states/ReadingsPage.h"
+#include "widgets/states/WelcomePage.h"
+#include "widgets/theme/Wording.h"
+#include "widgets/tree/TreeView.h"
+
+namespace coppice {
+namespace {
+
+/// Empty unless exactly one file on this machine is being dropped.
+QString droppedFile(const QDropEvent& event) {
+  const QList<QUrl> urls = event.mimeData()->urls();
+  return urls.size() == 1 ? urls.first().toLocalFile() : QString();
+}
+
+}  // namespace
+
+MainWindow::MainWindow(const Settings& settings)
+    : explorer_(settings),
+      notice_(new Notice),
+      pages_(new QStackedWidget),
+      welcome_(new WelcomePage),
+      readings_(new ReadingsPage),
+      panels_(new Panels(explorer_)),
+      compareMenu_(new QMenu(tr("&Compare"), this)) {
+  setWindowTitle("Coppice");
+  setWindowIcon(QIcon(":/icons/coppice.svg"));
+  setAcceptDrops(true);
+  for (QWidget* page : std::initializer_list<QWidget*>{welcome_, readings_, panels_}) pages_->addWidget(page);
+  auto* body = new QWidget;
+  auto* layout = new QVBoxLayout(body);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(notice_);
+  layout->addWidget(pages_, 1);
+  setCentralWidget(body);
+
+  const auto* exporter = new Exporter(*this);
+  toolBar_ = new ToolBar(explorer_, exporter->menu());
+  addToolBar(toolBar_);
+  setStatusBar(new StatusBar(explorer_));
+  addMenus(*this, exporter->menu());
+  connectPages();
+  connectNotices();
+  welcome_->setFocus();
+
+  const QSettings kept;
+  if (!restoreGeometry(kept.value("geometry").toByteArray())) resize(usualSize.boundedTo(screen()->availableSize()));
+  panels_->restoreLayout(kept.value("layout").toByteArray());
+  const int heights = kept.value("heights", static_cast<int>(HeightScale::Kind::Log)).toInt();
+  panels_->tree().setHeights(static_cast<HeightScale::Kind>(std::clamp(heights, 0, 2)));
+}
+
+MainWindow::~MainWindow() {
+  // Hiding ends any editing, which may still ask something of the explorer; as a member, that goes before the views.
+  hide();
+}
+
+QToolButton& MainWindow::compareButton() const {
+  return toolBar_->compareButton();
+}
+
+void MainWindow::askForFile() {
+  askToOpen(this, tr("Open embeddings or trees"), tr("HDF5 and NumPy files (*.h5 *.hdf5 *.hdf *.npy);;All files (*)"),
+            [this](const std::filesystem::path& path) { explorer_.open({path}); });
+}
+
+void MainWindow::connectPages() {
+  const QStringList recent = preferences::recentFiles();
+  welcome_->setRecentFiles(recent);
+  connect(welcome_, &WelcomePage::recentChosen, this,
+          [this, recent](int row) { explorer_.open({pathOf(recent[row])}); });
+  connect(welcome_, &WelcomePage::sampleRequested, this, [this] { explorer_.open({}); });
+  connect(welcome_, &WelcomePage::openRequested, this, &MainWindow::askForFile);
+  connect(toolBar_, &ToolBar::openRequested, this, &MainWindow::askForFile);
+  connect(readings_, &ReadingsPage::chosen, this, [this](int row) { explorer_.open(offers_[row]); });
+  connect(readings_, &ReadingsPage::dismissed, this, &MainWindow::showCurrentPage);
+  connect(&explorer_, &Explorer::readingsOffered, this, &MainWindow::offerReadings);
+  connect(&explorer_, &Explorer::fileChanged, this, &MainWindow::showFile);
+}
+
+void MainWindow::connectNotices() {
+  connect(&explorer_, &Explorer::failed, notice_,
+          [this](const QString& message) { notice_->say(Notice::Tone::Failure, message); });
+  connect(&explorer_, &Explorer::treesDropped, notice_, &QWidget::hide);
+  connect(&explorer_, &Explorer::setShown, notice_, [this] {
+    const QString warnings = explorer_.showsCurrentTree() ? explorer_.noteOn(explorer_.currentSet()) : QString();
+    notice_->setAside(warnings.isEmpty() ? warnings : tr("This set: %1").arg(warnings));
+  });
+}
+
+void MainWindow::showFile() {
+  const std::filesystem::path& path = explorer_.file().request.path;
+  if (!path.empty()) preferences::addRecentFile(textOf(std::filesystem::absolute(path)));
+  setWindowTitle(tr("%1 – Coppice").arg(path.empty() ? tr("Sample") : oneLine(textOf(path.filename()), 80)));
+  showCurrentPage();
+}
+
+void MainWindow::offerReadings(const OpenRequest& request, const std::vector<Candidate>& candidates) {
+  std::vector<Choice> choices;
+  offers_.clear();
+  for (const Candidate& candidate : candidates) {
+    choices.push_back({QString::fromStdString(candidate.dataset), QString::fromStdString(candidate.shape)});
+    offers_.emplace_back(request).input.dataset = candidate.dataset;
+  }
+  readings_->offer(textOf(request.path.filename()), choices);
+  notice_->hide();
+  pages_->setCurrentWidget(readings_);
+}
+
+void MainWindow::showCurrentPage() {
+  pages_->setCurrentWidget(explorer_.source() ? static_cast<QWidget*>(panels_) : welcome_);
+  panels_->focusCentre();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  QSettings kept;
+  kept.setValue("geometry", saveGeometry());
+  kept.setValue("heights", static_cast<int>(panels_->tree().heights()));
+  if (explorer_.source()) kept.setValue("layout", panels_->layoutToKeep());
+  QMainWindow::closeEvent(event);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  if (droppedFile(*event).isEmpty()) return;
+  // Accepting a move would have the file manager delete the file.
+  event->setDropAction(Qt::CopyAction);
+  event->accept();
+  welcome_->setInviting(true);
+}
+
+void MainWindow::dragLeaveEvent(QDragLeaveEvent* /*event*/) {
+  welcome_->setInviting(false);
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  event->setDropAction(Qt::CopyAction);
+  event->accept();
+  welcome_->setInviting(false);
+  explorer_.open({pathOf(droppedFile(*event))});
+}
+
+}  // namespace coppice

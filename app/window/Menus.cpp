@@ -1,0 +1,166 @@
+#include "app/window/Menus.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QClipboard>
+#include <QMenuBar>
+#include <QMessageBox>
+
+#include "app/window/FileDialogs.h"
+#include "app/window/MainWindow.h"
+#include "app/window/Manual.h"
+#include "app/window/Panels.h"
+#include "app/window/Preferences.h"
+#include "app/window/ToolBar.h"
+#include "widgets/set/ContentView.h"
+#include "widgets/sets/SetTable.h"
+#include "widgets/states/Notice.h"
+#include "widgets/theme/Wording.h"
+#include "widgets/tree/TreeView.h"
+
+namespace coppice {
+namespace {
+
+class Menus {
+  Q_DECLARE_TR_FUNCTIONS(Menus)
+
+public:
+  explicit Menus(MainWindow& window) : window_(&window), explorer_(&window.explorer()), panels_(&window.panels()) {}
+
+  void addFile(QMenu* exportMenu) const {
+    QMenu* menu = window_->menuBar()->addMenu(tr("&File"));
+    menu->addAction(tr("&Open…"), QKeySequence("Ctrl+O"), window_, &MainWindow::askForFile);
+    menu->addAction(tr("Open the &sample"), window_, [*this] { explorer_->open({}); });
+    QMenu* recent = menu->addMenu(tr("Open &recent"));
+    QObject::connect(recent, &QMenu::aboutToShow, window_, [*this, recent] { listRecentFiles(*recent); });
+    menu->addSeparator();
+    menu->addMenu(exportMenu);
+    for (QAction* action : exportMenu->actions()) enableWithFile(action);
+    menu->addSeparator();
+    menu->addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), window_, &QWidget::close);
+  }
+
+  void addEdit() const {
+    QMenu* menu = window_->menuBar()->addMenu(tr("&Edit"));
+    add(menu, tr("&Copy the selected rows"), "Ctrl+C", [*this] { panels_->content().copy(); });
+    add(menu, tr("Copy the &tree as a picture"), "Ctrl+Shift+C",
+        [*this] { QApplication::clipboard()->setImage(panels_->tree().picture()); });
+    menu->addSeparator();
+    add(menu, tr("&Search tokens"), "/; Ctrl+F", [*this] { window_->toolBar().focusSearch(); });
+    menu->addAction(tr("C&lear the selection, or cancel"), Qt::Key_Escape, window_, [*this] { escape(); });
+  }
+
+  void addView() const {
+    QMenu* menu = window_->menuBar()->addMenu(tr("&View"));
+    TreeView* tree = &panels_->tree();
+    add(menu, tr("&Fit the tree"), "F", [tree] { tree->fit(); });
+    add(menu, tr("Zoom &in"), "+; =", [tree] { tree->zoomBy(1.5); });
+    add(menu, tr("Zoom &out"), "-", [tree] { tree->zoomBy(1 / 1.5); });
+    add(menu, tr("&Zoom to the selection"), "Z", [*this, tree] {
+      if (explorer_->highlight().pinned != noNode) tree->zoomTo(explorer_->highlight().pinned);
+    });
+    add(menu, tr("Linear, log or rank &heights"), "L", [tree] { tree->setHeights(nextAfter(tree->heights())); });
+    menu->addSeparator();
+    add(menu, tr("&Previous set"), "PgUp", [*this] { panels_->sets().step(-1); });
+    add(menu, tr("&Next set"), "PgDown", [*this] { panels_->sets().step(1); });
+    add(menu, tr("&Worst set"), "W", [*this] { explorer_->showWorstSet(); });
+    add(menu, tr("&Sort sets worst first"), "Shift+W", [*this] { panels_->sets().sortWorstFirst(); });
+    menu->addSeparator();
+    QMenu* docks = menu->addMenu(tr("Pane&ls"));
+    docks->addActions(panels_->dockToggles());
+    docks->addSeparator();
+    docks->addAction(tr("&Reset the layout"), panels_, &Panels::resetLayout);
+    enableWithFile(docks->menuAction());
+
+    QAction* dark = menu->addAction(tr("&Dark theme"), QKeySequence("Ctrl+D"), window_, [](bool isDark) {
+      preferences::setThemeMode(isDark ? Theme::Mode::Dark : Theme::Mode::Light);
+      applyTheme(preferences::themeMode());
+    });
+    dark->setCheckable(true);
+    dark->setChecked(theme().mode == Theme::Mode::Dark);
+  }
+
+  void addCut() const {
+    QMenu* menu = window_->menuBar()->addMenu(tr("Cu&t"));
+    add(menu, tr("One cluster &fewer"), "Left", [*this] { explorer_->stepClusters(-1); });
+    add(menu, tr("One cluster &more"), "Right", [*this] { explorer_->stepClusters(1); });
+    QMenu* factors = menu->addMenu(tr("&Pool factor"));
+    for (int factor = 1; factor <= 9; ++factor) {
+      const CutRule rule{CutRule::Kind::PoolFactor, static_cast<double>(factor)};
+      add(factors, tr("Pool factor %1").arg(factor), QString::number(factor),
+          [*this, rule] { explorer_->setRule(rule); });
+    }
+    menu->addSeparator();
+    menu->addMenu(window_->toolBar().engineMenu());
+    add(menu, tr("&Resume linking"), "Ctrl+R", [*this] { explorer_->resume(); });
+  }
+
+  void addHelp() const {
+    QMenu* menu = window_->menuBar()->addMenu(tr("&Help"));
+    menu->addAction(tr("&Manual"), Qt::Key_F1, window_, [*this] { showManual(window_); });
+    menu->addAction(tr("&About Coppice"), window_, [*this] {
+      QMessageBox::about(window_, tr("About Coppice"),
+                         tr("<h3>Coppice %1</h3><p>A dendrogram explorer for token embeddings.</p>"
+                            "<p>It is built on Qt (LGPL-3), QCustomPlot (GPL-3) and HDF5.</p>")
+                             .arg(QApplication::applicationVersion()));
+    });
+  }
+
+private:
+  /// Adds an item that needs an open file. `keys` are parted by "; ".
+  void add(QMenu* menu, const QString& title, const QString& keys, const std::function<void()>& act) const {
+    QAction* action = menu->addAction(title, window_, act);
+    action->setShortcuts(QKeySequence::listFromString(keys));
+    enableWithFile(action);
+  }
+
+  void enableWithFile(QAction* action) const {
+    action->setEnabled(false);
+    QObject::connect(explorer_, &Explorer::fileChanged, action, [action] { action->setEnabled(true); });
+  }
+
+  void listRecentFiles(QMenu& menu) const {
+    menu.clear();
+    const QStringList paths = preferences::recentFiles();
+    for (const QString& path : paths) {
+      menu.addAction(oneLine(path, 160).replace("&", "&&"), window_,
+                     [*this, path] { explorer_->open({pathOf(path)}); });
+    }
+    menu.addSeparator();
+    menu.addAction(tr("Clear the list"), preferences::clearRecentFiles)->setEnabled(!paths.isEmpty());
+  }
+
+  /// Undoes one thing at a time, the smallest first, so that a stray press does not stop a job.
+  void escape() const {
+    const QWidget* focused = QApplication::focusWidget();
+    const bool wasTyping =
+        focused != nullptr && (focused->inherits("QLineEdit") || focused->inherits("QAbstractSpinBox"));
+    panels_->focusCentre();
+    const bool hadSearch = window_->toolBar().clearSearch();
+    if (explorer_->highlight().pinned != noNode) {
+      explorer_->pin(noNode);
+    } else if (!window_->notice().text().isEmpty()) {
+      window_->notice().hide();
+    } else if (!wasTyping && !hadSearch) {
+      explorer_->cancel();
+    }
+  }
+
+  MainWindow* window_;
+  Explorer* explorer_;
+  Panels* panels_;
+};
+
+}  // namespace
+
+void addMenus(MainWindow& window, QMenu* exportMenu) {
+  const Menus menus(window);
+  menus.addFile(exportMenu);
+  menus.addEdit();
+  menus.addView();
+  menus.addCut();
+  window.menuBar()->addMenu(&window.compareMenu());
+  menus.addHelp();
+}
+
+}  // namespace coppice

@@ -1,0 +1,12 @@
+#pragma once
+
+class QMenu;
+
+namespace coppice {
+
+class MainWindow;
+
+/// Fills the menu bar. Every key of the window is the shortcut of an item in it.
+void addMenus(MainWindow& window, QMenu* exportMenu);
+
+}  // namespace coppice

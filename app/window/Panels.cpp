@@ -1,0 +1,164 @@
+#include "app/window/Panels.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QDockWidget>
+#include <QStackedWidget>
+
+#include "app/state/Explorer.h"
+#include "widgets/clusters/ClusterList.h"
+#include "widgets/cut/CutBar.h"
+#include "widgets/loss/LossView.h"
+#include "widgets/set/ContentView.h"
+#include "widgets/sets/SetTable.h"
+#include "widgets/tree/TreeView.h"
+
+namespace coppice {
+namespace {
+
+/// Shows `page` over the stack's first page, or that one again for null.
+void cover(QStackedWidget& stack, QWidget* page) {
+  if (page == nullptr) page = stack.widget(0);
+  if (stack.indexOf(page) < 0) stack.addWidget(page);
+  stack.setCurrentWidget(page);
+}
+
+}  // namespace
+
+Panels::Panels(Explorer& explorer)
+    : explorer_(explorer),
+      tree_(new TreeView),
+      content_(new ContentView),
+      sets_(new SetTable),
+      centre_(new QStackedWidget),
+      side_(new QStackedWidget) {
+  setWindowFlags(Qt::Widget);
+  setContextMenuPolicy(Qt::NoContextMenu);
+  auto* cutBar = new CutBar;
+  auto* clusters = new ClusterList;
+  auto* loss = new LossView;
+  for (LinkedView* view : std::initializer_list<LinkedView*>{tree_, cutBar, content_, clusters, loss}) link(view);
+
+  auto* middle = new QWidget;
+  setRole(middle, "surface");
+  auto* layout = new QVBoxLayout(middle);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(centre_, 1);
+  layout->addWidget(cutBar);
+  setCentralWidget(middle);
+  centre_->addWidget(tree_);
+  centre_->setFocusPolicy(Qt::ClickFocus);
+  side_->addWidget(clusters);
+
+  setsDock_ = addDock(tr("Sets"), "sets", sets_);
+  sideDock_ = addDock(tr("Clusters"), "clusters", side_);
+  lossDock_ = addDock(tr("What the cut costs"), "loss", loss);
+  contentDock_ = addDock(tr("Text, patches or points"), "content", content_);
+  setRole(contentDock_->titleBarWidget(), "surface");
+  resetLayout();
+
+  connect(tree_, &TreeView::heightRequested, &explorer, &Explorer::requestHeight);
+  connect(cutBar, &CutBar::carryChosen, &explorer, &Explorer::carryBy);
+  connect(cutBar, &CutBar::ruleTyped, &explorer, &Explorer::setRule);
+  connect(&explorer, &Explorer::forestChanged, loss,
+          [=, this] { loss->setCorpusCurve(explorer_.forest()->lossCurve()); });
+  connect(&explorer, &Explorer::figuresChanged, loss, [=, this] { loss->setCorpusCost(explorer_.figures().cost); });
+  connectSets();
+}
+
+QDockWidget* Panels::addDock(const QString& title, const char* name, QWidget* view) {
+  auto* dock = new QDockWidget(title, this);
+  dock->setObjectName(name);
+  dock->setWidget(view);
+  dock->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetClosable);
+  // Each view has its own heading, so a thin strip to drag by is all the title bar that is needed.
+  auto* grip = new QWidget;
+  (new QVBoxLayout(grip))->setContentsMargins(0, 5, 0, 0);
+  grip->setCursor(Qt::OpenHandCursor);
+  dock->setTitleBarWidget(grip);
+  return dock;
+}
+
+void Panels::connectSets() {
+  connect(sets_, &SetTable::setChosen, &explorer_, &Explorer::showSet);
+  connect(&explorer_, &Explorer::fileChanged, sets_, [this] {
+    sets_->setSets(explorer_.file().sets, [this](SetIndex set) { return explorer_.noteOn(set); });
+    sets_->setCurrentSet(explorer_.currentSet());
+  });
+  connect(&explorer_, &Explorer::currentSetChanged, sets_, [this] { sets_->setCurrentSet(explorer_.currentSet()); });
+  connect(&explorer_, &Explorer::figuresChanged, sets_, [this] { sets_->setFigures(explorer_.figures().sets); });
+}
+
+void Panels::link(LinkedView* view) {
+  connect(&explorer_, &Explorer::cutChanged, view, [=, this] { view->setCut(explorer_.cut()); });
+  connect(&explorer_, &Explorer::highlightChanged, view, [=, this] { view->setHighlight(explorer_.highlight()); });
+  connect(view, &LinkedView::nodeHovered, &explorer_, &Explorer::hover);
+  connect(view, &LinkedView::nodePinned, &explorer_, &Explorer::pin);
+  connect(view, &LinkedView::clustersRequested, &explorer_, &Explorer::requestClusters);
+  connect(view, &LinkedView::zoomRequested, tree_, &TreeView::zoomTo);
+  view->setCut(explorer_.cut());
+  view->setHighlight(explorer_.highlight());
+}
+
+QList<QAction*> Panels::dockToggles() const {
+  return {setsDock_->toggleViewAction(), sideDock_->toggleViewAction(), lossDock_->toggleViewAction(),
+          contentDock_->toggleViewAction()};
+}
+
+void Panels::resetLayout() {
+  setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+  setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+  const std::array places{std::pair{setsDock_, Qt::LeftDockWidgetArea}, std::pair{sideDock_, Qt::RightDockWidgetArea},
+                          std::pair{lossDock_, Qt::RightDockWidgetArea},
+                          std::pair{contentDock_, Qt::BottomDockWidgetArea}};
+  for (const auto& [dock, area] : places) removeDockWidget(dock);
+  for (const auto& [dock, area] : places) {
+    addDockWidget(area, dock);
+    dock->show();
+  }
+  const QSize room = isVisible() ? size() : QSize(1600, 850);
+  resizeDocks({setsDock_, sideDock_}, {std::max(260, room.width() * 19 / 100), std::max(250, room.width() * 19 / 100)},
+              Qt::Horizontal);
+  resizeDocks({contentDock_}, {room.height() * 30 / 100}, Qt::Vertical);
+  resizeDocks({sideDock_, lossDock_}, {room.height() * 57 / 100, room.height() * 43 / 100}, Qt::Vertical);
+}
+
+QByteArray Panels::layoutToKeep() const {
+  return lossIsCovered_ ? layoutBeforeSwap_ : saveState();
+}
+
+void Panels::restoreLayout(const QByteArray& layout) {
+  hasLayout_ = restoreState(layout);
+}
+
+void Panels::showEvent(QShowEvent* event) {
+  QMainWindow::showEvent(event);
+  // Only now is there a size to share out.
+  if (!std::exchange(hasLayout_, true)) resetLayout();
+}
+
+void Panels::swapIn(QWidget* centre, QWidget* side) {
+  cover(*centre_, centre);
+  cover(*side_, side);
+  if (lossDock_->isHidden()) return;
+  layoutBeforeSwap_ = saveState();
+  lossIsCovered_ = true;
+  lossDock_->hide();
+}
+
+void Panels::swapBack() {
+  cover(*centre_, nullptr);
+  cover(*side_, nullptr);
+  if (std::exchange(lossIsCovered_, false)) restoreState(layoutBeforeSwap_);
+}
+
+QWidget* Panels::centre() const {
+  return centre_->currentWidget();
+}
+
+void Panels::focusCentre() {
+  centre_->setFocus();
+}
+
+}  // namespace coppice

@@ -1,0 +1,154 @@
+#include "app/window/ToolBar.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QSpinBox>
+#include <QToolButton>
+
+#include "app/state/Explorer.h"
+#include "app/window/EnginePill.h"
+#include "widgets/theme/Wording.h"
+
+namespace coppice {
+namespace {
+
+QString explanationOf(Metric metric) {
+  switch (metric) {
+    case Metric::Cosine:
+      return ToolBar::tr("1 − cos, as sentence-transformers and PyLate pool");
+    case Metric::Euclidean:
+      return ToolBar::tr("‖x − y‖, as SciPy's linkage(X, \"ward\") and scikit-learn");
+    case Metric::UnitEuclidean:
+      return ToolBar::tr("‖x − y‖ once each vector is scaled to length 1");
+    case Metric::CosineRows:
+      return ToolBar::tr("Between rows of the cosine matrix, as colpali-engine and ColBERT pool");
+    case Metric::Precomputed:
+      return ToolBar::tr("The file holds square matrices of distances");
+  }
+  return {};
+}
+
+}  // namespace
+
+ToolBar::ToolBar(Explorer& explorer, QMenu* exportMenu)
+    : explorer_(explorer), row_(new QHBoxLayout), search_(new QLineEdit), pill_(new EnginePill(explorer)) {
+  setObjectName("toolBar");
+  setMovable(false);
+  setContextMenuPolicy(Qt::PreventContextMenu);
+  auto* contents = new QWidget;
+  contents->setLayout(row_);
+  contents->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+  addWidget(contents);
+  row_->setContentsMargins({});
+  row_->setSpacing(8);
+
+  connect(addButton(tr("Open…")), &QToolButton::clicked, this, &ToolBar::openRequested);
+  compare_ = addButton(tr("Compare with SciPy"));
+  QToolButton* exportButton = addButton(tr("Export"));
+  exportButton->setMenu(exportMenu);
+  exportButton->setPopupMode(QToolButton::InstantPopup);
+  addMetric();
+  addProtect();
+  addSearch();
+  row_->addStretch();
+  row_->addWidget(pill_);
+
+  for (QWidget* needsFile : std::initializer_list<QWidget*>{compare_, exportButton, search_}) {
+    needsFile->setEnabled(false);
+    connect(&explorer, &Explorer::fileChanged, needsFile, [needsFile] { needsFile->setEnabled(true); });
+  }
+}
+
+QToolButton* ToolBar::addButton(const QString& text) {
+  auto* button = new QToolButton;
+  button->setText(text);
+  row_->addWidget(button);
+  return button;
+}
+
+void ToolBar::addField(const QString& title, QWidget* field) {
+  field->setAccessibleName(title);
+  row_->addSpacing(14);
+  row_->addWidget(plainLabel(title, "muted"));
+  row_->addWidget(field);
+}
+
+void ToolBar::addMetric() {
+  auto* box = new QComboBox;
+  box->setObjectName("metric");
+  for (const Metric metric : allMetrics) {
+    box->addItem(QString::fromUtf8(nameOf(metric).data(), std::ssize(nameOf(metric))));
+    box->setItemData(box->count() - 1, explanationOf(metric), Qt::ToolTipRole);
+  }
+  addField(tr("Metric"), box);
+
+  const auto showMetric = [this, box] {
+    box->setCurrentIndex(static_cast<int>(explorer_.settings().recipe.metric));
+    box->setToolTip(explanationOf(explorer_.settings().recipe.metric));
+  };
+  showMetric();
+  connect(&explorer_, &Explorer::treesDropped, box, showMetric);
+  connect(box, &QComboBox::activated, this, [this](int index) {
+    explorer_.setRecipe({allMetrics[index], explorer_.settings().recipe.protect});
+  });
+}
+
+void ToolBar::addProtect() {
+  auto* box = new QSpinBox;
+  box->setObjectName("protect");
+  box->setRange(0, maxRows);
+  box->setFixedWidth(fontMetrics().horizontalAdvance("0000") + 34);
+  box->setKeyboardTracking(false);
+  box->setToolTip(tr("Rows at the start of each set, such as [CLS], that are never merged"));
+  addField(tr("Protected rows"), box);
+
+  const auto showProtect = [this, box] { box->setValue(explorer_.settings().recipe.protect); };
+  showProtect();
+  connect(&explorer_, &Explorer::treesDropped, box, showProtect);
+  connect(box, &QSpinBox::valueChanged, this, [this](int rows) {
+    explorer_.setRecipe({explorer_.settings().recipe.metric, rows});
+  });
+}
+
+void ToolBar::addSearch() {
+  search_->setObjectName("search");
+  search_->setAccessibleName(tr("Search tokens"));
+  search_->setPlaceholderText(tr("Search tokens    /"));
+  search_->setToolTip(tr("Enter goes through the clusters that hold a match"));
+  search_->setClearButtonEnabled(true);
+  search_->setMinimumWidth(130);
+  search_->setMaximumWidth(240);
+  QLabel* found = plainLabel({}, "muted");
+  found->setObjectName("matches");
+  row_->addSpacing(14);
+  row_->addWidget(search_, 1);
+  row_->addWidget(found);
+
+  const auto showCount = [this, found] {
+    const auto count = std::ssize(explorer_.highlight().matches);
+    found->setText(search_->text().isEmpty() ? QString() : tr("%1 found").arg(countText(count)));
+  };
+  connect(search_, &QLineEdit::textChanged, &explorer_, &Explorer::search);
+  connect(search_, &QLineEdit::textChanged, found, showCount);
+  connect(search_, &QLineEdit::returnPressed, &explorer_, &Explorer::pinNextMatch);
+  connect(&explorer_, &Explorer::highlightChanged, found, showCount);
+}
+
+QMenu* ToolBar::engineMenu() const {
+  return pill_->menu();
+}
+
+void ToolBar::focusSearch() {
+  search_->setFocus();
+  search_->selectAll();
+}
+
+bool ToolBar::clearSearch() {
+  const bool hadText = !search_->text().isEmpty();
+  search_->clear();
+  return hadText;
+}
+
+}  // namespace coppice

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QToolBar>
+
+class QBoxLayout;
+class QLineEdit;
+class QToolButton;
+
+namespace coppice {
+
+class EnginePill;
+class Explorer;
+
+/// Open, Compare and Export; the recipe; the search; the engine. Its fields are named "metric", "protect" and "search".
+class ToolBar : public QToolBar {
+  Q_OBJECT
+
+public:
+  ToolBar(Explorer& explorer, QMenu* exportMenu);
+
+  [[nodiscard]] QToolButton& compareButton() const { return *compare_; }
+  [[nodiscard]] QMenu* engineMenu() const;
+  void focusSearch();
+  /// Says whether there was anything to clear.
+  bool clearSearch();
+
+signals:
+  void openRequested();
+
+private:
+  QToolButton* addButton(const QString& text);
+  void addField(const QString& title, QWidget* field);
+  void addMetric();
+  void addProtect();
+  void addSearch();
+
+  Explorer& explorer_;
+  /// Not the toolbar's own layout, which hides what does not fit where it could shrink it.
+  QBoxLayout* row_;
+  QToolButton* compare_;
+  QLineEdit* search_;
+  EnginePill* pill_;
+};
+
+}  // namespace coppice

@@ -1,0 +1,138 @@
+#include "widgets/sets/SetRows.h"
+
+#include <QHeaderView>
+#include <QPainter>
+#include <QStyledItemDelegate>
+
+#include "widgets/sets/SetModel.h"
+#include "widgets/theme/Theme.h"
+#include "widgets/theme/Wording.h"
+
+namespace coppice {
+namespace {
+
+constexpr int padding = 6;
+
+void drawText(QPainter& painter, const QRect& box, int alignment, const QString& text, const QColor& ink) {
+  painter.setPen(ink);
+  // Names that share a long prefix differ at their end.
+  painter.drawText(box, alignment, painter.fontMetrics().elidedText(text, Qt::ElideMiddle, box.width()));
+}
+
+class Header : public QHeaderView {
+public:
+  explicit Header(QWidget* parent) : QHeaderView(Qt::Horizontal, parent) {
+    setSectionsClickable(true);
+    setSortIndicatorShown(true);
+    setSortIndicatorClearable(true);
+    setSortIndicator(-1, Qt::AscendingOrder);
+    setMinimumSectionSize(24);
+  }
+
+protected:
+  // The style's own arrow would take half of a narrow column.
+  void paintSection(QPainter* painter, const QRect& rect, int section) const override {
+    const bool sorts = section == sortIndicatorSection();
+    const int alignment = model()->headerData(section, Qt::Horizontal, Qt::TextAlignmentRole).toInt();
+    QString title = model()->headerData(section, Qt::Horizontal).toString();
+    const QString arrow = sortIndicatorOrder() == Qt::AscendingOrder ? "▴" : "▾";
+    if (sorts) title = (alignment & Qt::AlignRight) != 0 ? arrow + title : title + ' ' + arrow;
+    painter->fillRect(rect, theme().panel);
+    painter->setFont(smallFont(font()));
+    painter->setPen(sorts ? theme().text : theme().muted);
+    painter->drawText(rect.adjusted(padding, 0, -padding, 0), alignment | Qt::TextDontClip, title);
+  }
+};
+
+class Cells : public QStyledItemDelegate {
+public:
+  Cells(const SetModel& model, QObject* parent) : QStyledItemDelegate(parent), model_(model) {}
+
+  void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+    const std::int64_t set = model_.setAt(index.row());
+    const SetFigures figures = model_.figuresOf(set);
+    QRect box = option.rect.adjusted(padding, 0, -padding, 0);
+    QColor ink = figures.hasTree() ? theme().text : theme().muted;
+    painter->save();
+    painter->setFont(option.font);
+    if (index.column() == SetModel::Name) box.setLeft(box.left() + drawMark(*painter, box, figures.state));
+    if (index.column() == SetModel::Verdict) ink = inkOf(model_.verdictOf(set).tone);
+    if (index.column() == SetModel::Loss && figures.state == SetFigures::State::Bad) ink = theme().danger;
+    if (index.column() == SetModel::Loss && figures.loss > 0) drawBar(*painter, box, figures.loss);
+    drawText(*painter, box, index.data(Qt::TextAlignmentRole).toInt(), index.data().toString(), ink);
+    painter->restore();
+  }
+
+private:
+  static QColor inkOf(SetVerdict::Tone tone) {
+    return std::array{theme().muted, theme().good, theme().warning, theme().danger}[static_cast<std::size_t>(tone)];
+  }
+
+  /// Returns the width that it took.
+  static int drawMark(QPainter& painter, const QRect& box, SetFigures::State state) {
+    if (state != SetFigures::State::Bad && state != SetFigures::State::Warned) return 0;
+    const bool isBad = state == SetFigures::State::Bad;
+    const QString mark = isBad ? "✕ " : "⚠ ";
+    painter.setPen(isBad ? theme().danger : theme().warning);
+    painter.drawText(box, Qt::AlignVCenter, mark);
+    return painter.fontMetrics().horizontalAdvance(mark);
+  }
+
+  void drawBar(QPainter& painter, const QRect& box, float loss) const {
+    QRectF bar = box.adjusted(-3, 5, 2, -5);
+    // Against the worst set, so that sets can be told apart at any cut; but slight losses stay slight.
+    bar.setWidth(bar.width() * loss / std::max(model_.worstLoss(), 0.1F));
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme().tint(theme().contrast, 0.38));
+    painter.drawRoundedRect(bar, 3, 3);
+  }
+
+  const SetModel& model_;
+};
+
+}  // namespace
+
+SetRows::SetRows(SetModel& model, QWidget* parent) : QTableView(parent) {
+  setHorizontalHeader(new Header(this));
+  setModel(&model);
+  setItemDelegate(new Cells(model, this));
+  setSelectionBehavior(SelectRows);
+  setShowGrid(false);
+  setFrameShape(NoFrame);
+  setTabKeyNavigation(false);
+  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  setStyleSheet("QTableView, QTableView::item { background: transparent; selection-background-color: transparent; }");
+  verticalHeader()->hide();
+  verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+  verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 12);
+  horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+  horizontalHeader()->setSectionResizeMode(SetModel::Name, QHeaderView::Stretch);
+}
+
+void SetRows::fitColumns(std::int64_t mostRows) {
+  const auto fit = [this](int column, const QString& widest) {
+    setColumnWidth(column, fontMetrics().horizontalAdvance(widest) + 2 * padding + 1);
+  };
+  fit(SetModel::Rows, countText(std::max<std::int64_t>(mostRows, 1000)));
+  fit(SetModel::Kept, countText(std::max<std::int64_t>(mostRows, 1000)));
+  fit(SetModel::Loss, "100% ");
+  fit(SetModel::Verdict, "equivalent");
+}
+
+void SetRows::paintEvent(QPaintEvent* event) {
+  {
+    QPainter painter(viewport());
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(theme().selection);
+    for (int row = rowAt(0); row >= 0 && row < model()->rowCount(); ++row) {
+      const QRect box(0, rowViewportPosition(row) + 1, viewport()->width(), rowHeight(row) - 2);
+      if (box.top() > viewport()->height()) break;
+      if (selectionModel()->isSelected(model()->index(row, SetModel::Name))) painter.drawRoundedRect(box, 5, 5);
+    }
+  }
+  QTableView::paintEvent(event);
+}
+
+}  // namespace coppice

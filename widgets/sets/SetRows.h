@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QTableView>
+
+namespace coppice {
+
+class SetModel;
+
+/// Draws the sets as rounded rows, with a bar for each loss and a mark on each set that has a fault or a warning.
+class SetRows : public QTableView {
+public:
+  explicit SetRows(SetModel& model, QWidget* parent = nullptr);
+
+  /// Makes the columns of numbers just wide enough for sets of so many rows.
+  void fitColumns(std::int64_t mostRows);
+
+protected:
+  void paintEvent(QPaintEvent* event) override;
+};
+
+}  // namespace coppice

@@ -1,0 +1,139 @@
+#include "widgets/sets/SetTable.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <algorithm>
+
+#include "widgets/sets/SetModel.h"
+#include "widgets/sets/SetRows.h"
+#include "widgets/theme/Theme.h"
+#include "widgets/theme/Wording.h"
+
+namespace coppice {
+
+constexpr auto selectAlone = QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows;
+
+SetTable::SetTable(QWidget* parent)
+    : QWidget(parent),
+      model_(new SetModel(this)),
+      count_(plainLabel({}, "muted")),
+      filter_(new QLineEdit),
+      rows_(new SetRows(*model_)),
+      summary_(plainLabel({}, "muted")) {
+  filter_->setObjectName("setFilter");
+  filter_->setAccessibleName(tr("Filter sets by name"));
+  filter_->setPlaceholderText(tr("Filter"));
+  filter_->setClearButtonEnabled(true);
+  summary_->setWordWrap(true);
+  summary_->hide();
+  setUpRows();
+
+  auto* heading = new QHBoxLayout;
+  heading->setContentsMargins(6, 0, 6, 2);
+  heading->addWidget(plainLabel(tr("Sets"), "title"));
+  heading->addStretch();
+  heading->addWidget(count_);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(8, 6, 8, 8);
+  layout->addLayout(heading);
+  layout->addWidget(filter_);
+  layout->addWidget(rows_);
+  layout->addWidget(summary_);
+
+  rest_.setSingleShot(true);
+  rest_.setInterval(300);
+  connect(&rest_, &QTimer::timeout, this, [this] {
+    // Sorting under several selected rows would change which sets they are.
+    const QItemSelection selection = rows_->selectionModel()->selection();
+    const bool severalSelected = selection.size() > 1 || (selection.size() == 1 && selection.first().height() > 1);
+    if (!severalSelected && rows_->horizontalHeader()->sortIndicatorSection() >= SetModel::Kept) arrange();
+  });
+  connect(filter_, &QLineEdit::textChanged, this, &SetTable::arrange);
+  connect(filter_, &QLineEdit::returnPressed, this, [this] {
+    if (model_->rowOf(current_) < 0) step(1);
+    rows_->setFocus();
+  });
+}
+
+void SetTable::setUpRows() {
+  rows_->setObjectName("setRows");
+  rows_->setAccessibleName(tr("Sets"));
+  rows_->hideColumn(SetModel::Verdict);
+  connect(rows_->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, [this] {
+    arrange();
+    rows_->scrollToTop();
+  });
+  connect(rows_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
+    if (!index.isValid() || model_->setAt(index.row()) == current_) return;
+    current_ = model_->setAt(index.row());
+    emit setChosen(current_);
+  });
+}
+
+void SetTable::setSets(std::shared_ptr<const SetList> sets, std::function<QString(std::int64_t)> noteOn) {
+  rows_->fitColumns(sets->rows.empty() ? 0 : std::ranges::max(sets->rows));
+  model_->setSets(std::move(sets), std::move(noteOn));
+  setVerdicts({}, {});
+  filter_->clear();
+  arrange();
+}
+
+void SetTable::setFigures(std::shared_ptr<const std::vector<SetFigures>> figures) {
+  model_->setFigures(std::move(figures));
+  rest_.start();
+}
+
+void SetTable::setVerdicts(std::vector<SetVerdict> verdicts, const QString& summary) {
+  // The verdict takes the place of the counts, so that names keep their room.
+  rows_->setColumnHidden(SetModel::Verdict, verdicts.empty());
+  rows_->setColumnHidden(SetModel::Rows, !verdicts.empty());
+  rows_->setColumnHidden(SetModel::Kept, !verdicts.empty());
+  summary_->setText(summary);
+  summary_->setVisible(!summary.isEmpty());
+  model_->setVerdicts(std::move(verdicts));
+  rest_.start();
+}
+
+void SetTable::setCurrentSet(std::int64_t set) {
+  if (std::exchange(current_, set) == set) return;
+  markCurrent();
+  rows_->scrollTo(rows_->currentIndex());
+}
+
+void SetTable::sortWorstFirst() {
+  rows_->horizontalHeader()->setSortIndicator(SetModel::Loss, Qt::DescendingOrder);
+}
+
+void SetTable::step(int rows) {
+  if (model_->rowCount() == 0) return;
+  const int row = std::clamp(model_->rowOf(current_) + rows, 0, model_->rowCount() - 1);
+  rows_->selectionModel()->setCurrentIndex(model_->index(row, 0), selectAlone);
+}
+
+std::vector<std::int64_t> SetTable::selectedSets() const {
+  std::vector<std::int64_t> sets;
+  for (const QItemSelectionRange& range : rows_->selectionModel()->selection()) {
+    for (int row = range.top(); row <= range.bottom(); ++row) sets.push_back(model_->setAt(row));
+  }
+  std::ranges::sort(sets);
+  sets.erase(std::unique(sets.begin(), sets.end()), sets.end());
+  return sets;
+}
+
+void SetTable::arrange() {
+  const QHeaderView& header = *rows_->horizontalHeader();
+  model_->arrange(filter_->text(), header.sortIndicatorSection(), header.sortIndicatorOrder());
+  const QString total = countText(model_->total());
+  count_->setText(filter_->text().isEmpty() ? total : tr("%1 of %2").arg(countText(model_->rowCount()), total));
+  markCurrent();
+}
+
+void SetTable::markCurrent() {
+  rows_->setAutoScroll(false);
+  rows_->selectionModel()->setCurrentIndex(model_->index(model_->rowOf(current_), 0), selectAlone);
+  rows_->setAutoScroll(true);
+}
+
+}  // namespace coppice

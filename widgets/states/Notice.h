@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QFrame>
+#include <cstdint>
+
+class QLabel;
+
+namespace coppice {
+
+/// A strip that says what went wrong, or what was done, without stopping the user as a dialog would.
+class Notice : public QFrame {
+  Q_OBJECT
+
+public:
+  enum class Tone : std::uint8_t { Done, Warning, Failure };
+
+  explicit Notice(QWidget* parent = nullptr);
+
+  /// Shows plain text until it is dismissed or replaced.
+  void say(Tone tone, const QString& text);
+  /// A warning about what is on show: it goes when that does, and never displaces a failure.
+  void setAside(const QString& text);
+  /// Empty while it is hidden.
+  [[nodiscard]] QString text() const;
+
+protected:
+  void paintEvent(QPaintEvent* event) override;
+
+private:
+  QLabel* text_;
+  Tone tone_ = Tone::Done;
+  bool showsAside_ = false;
+};
+
+}  // namespace coppice
