@@ -80,7 +80,6 @@ private slots:
     const QPoint at = rig.tree.pointOf(branch);
     rig.moveTo(rig.tree.canvas(), at);
     QCOMPARE(rig.highlight.hovered, branch);
-    QVERIFY(tipAt(rig.tree.canvas(), at).startsWith(QString("%1 tokens · height 36.0\nw").arg(size)));
     rig.click(rig.tree.canvas(), at);
     rig.moveTo(&rig.bar, {5, 5});
     QCOMPARE(rig.highlight.pinned, branch);
@@ -90,6 +89,8 @@ private slots:
     rig.doubleClick(rig.tree.canvas(), at);
     QCOMPARE(rig.highlight.pinned, branch);
     QVERIFY(rig.tree.leavesInView() >= size && rig.tree.leavesInView() < 40);
+    const QString tip = tipAt(rig.tree.canvas(), rig.tree.pointOf(branch));
+    QVERIFY(tip.startsWith(QString("%1 tokens · height 36.0\nw").arg(size)));
   }
 
   void leavesGetLabelsOfTheirOwnOnceTheyFit() {
