@@ -49,15 +49,9 @@ double labelSpacing(const QFont& font) {
   return QFontMetricsF(font).height() * 0.85 / labelRise;
 }
 
-struct Label {
-  double x;
-  NodeId node;
-  QString text;
-};
-
-std::vector<Label> leafLabelsOf(const TreeScene& scene) {
+std::vector<TreeLabel> leafLabelsOf(const TreeScene& scene) {
   const ShownSet& set = scene.cut.set();
-  std::vector<Label> labels;
+  std::vector<TreeLabel> labels;
   for (auto [position, end] = scene.leavesInView(); position < end; ++position) {
     const NodeId leaf = set.layout().leafOrder()[position];
     const double x = scene.frame.xOf(position + 0.5);
@@ -69,17 +63,17 @@ std::vector<Label> leafLabelsOf(const TreeScene& scene) {
 }
 
 /// The widest clusters choose their places first.
-std::vector<Label> clusterLabelsOf(const TreeScene& scene, double spacing) {
+std::vector<TreeLabel> clusterLabelsOf(const TreeScene& scene, double spacing) {
   const ShownSet& set = scene.cut.set();
   std::vector<std::pair<Span, NodeId>> wide;
   forClustersInView(scene, [&](NodeId cluster, Span span) {
     if (span.width() >= spacing / 3 && !set.tree().isLeaf(cluster)) wide.emplace_back(span, cluster);
   });
   std::ranges::stable_sort(wide, std::greater{}, [&](const auto& one) { return set.tree().sizeOf(one.second); });
-  std::vector<Label> labels;
+  std::vector<TreeLabel> labels;
   for (const auto& [span, cluster] : wide) {
     const double x = span.middle();
-    if (std::ranges::any_of(labels, [&](const Label& other) { return std::abs(other.x - x) < spacing; })) continue;
+    if (std::ranges::any_of(labels, [&](const TreeLabel& other) { return std::abs(other.x - x) < spacing; })) continue;
     labels.push_back(
         {x, cluster, set.hasText() ? set.commonestLabel(cluster) : "×" + countText(set.tree().sizeOf(cluster))});
   }
@@ -146,15 +140,16 @@ void paintMatches(QPainter& painter, const TreeScene& scene) {
   }
 }
 
+std::vector<TreeLabel> labelsOf(const TreeScene& scene, const QFont& font) {
+  return scene.leafLabelsFit(font) ? leafLabelsOf(scene) : clusterLabelsOf(scene, 1.3 * labelSpacing(font));
+}
+
 void paintLabels(QPainter& painter, const TreeScene& scene, double bottom) {
   const QFontMetricsF metrics(painter.font());
   const double top = scene.ribbon().bottom() + 6;
   const double longest = (bottom - top - metrics.height() / 3) / labelRise;
-  const std::vector<Label> labels = scene.leafLabelsFit(painter.font())
-                                        ? leafLabelsOf(scene)
-                                        : clusterLabelsOf(scene, 1.3 * labelSpacing(painter.font()));
   const QTransform upright = painter.transform();
-  for (const Label& label : labels) {
+  for (const TreeLabel& label : labelsOf(scene, painter.font())) {
     QString text = label.text;
     double width = metrics.horizontalAdvance(text);
     if (width > longest) {

@@ -19,12 +19,21 @@ struct TreeScene {
   [[nodiscard]] bool leafLabelsFit(const QFont& font) const;
 };
 
+struct TreeLabel {
+  double x;
+  NodeId node;
+  QString text;
+};
+
+/// Each leaf's label where they fit, or else each wide cluster's.
+[[nodiscard]] std::vector<TreeLabel> labelsOf(const TreeScene& scene, const QFont& font);
+
 /// Washes behind the hovered and the pinned branch.
 void paintHighlights(QPainter& painter, const TreeScene& scene);
 void paintRibbon(QPainter& painter, const TreeScene& scene);
 /// A mark under each leaf that a search found.
 void paintMatches(QPainter& painter, const TreeScene& scene);
-/// Each leaf's label where they fit, or else each wide cluster's, down to `bottom`.
+/// The labels, slanted, down to `bottom`.
 void paintLabels(QPainter& painter, const TreeScene& scene, double bottom);
 void paintCutLine(QPainter& painter, const TreeScene& scene, bool lit);
 

@@ -13,27 +13,6 @@
 namespace coppice {
 namespace {
 
-QToolButton* flatButton(const QString& text, const char* name, const QString& tip) {
-  auto* button = new QToolButton;
-  button->setText(text);
-  button->setObjectName(name);
-  button->setAccessibleName(tip);
-  button->setToolTip(tip);
-  button->setFocusPolicy(Qt::TabFocus);
-  setRole(button, "flat");
-  return button;
-}
-
-/// A row whose width comes from its stretch alone, so that the pill between two of them stays in the middle.
-QHBoxLayout* addSide(QHBoxLayout* header) {
-  auto* side = new QWidget;
-  side->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  header->addWidget(side, 1);
-  auto* row = new QHBoxLayout(side);
-  row->setContentsMargins({});
-  return row;
-}
-
 /// Why there is no tree to draw, or nothing.
 QString obstacleIn(const ShownSet& set) {
   if (!set.content().problem.isEmpty()) return set.content().problem.left(1000);
@@ -58,24 +37,18 @@ Picture pictureOf(const TreeChart& chart, const QString& caption) {
 }  // namespace
 
 TreeView::TreeView(QWidget* parent)
-    : LinkedView(parent),
+    : TreeDisplay(parent),
       name_(new ElidedLabel("title")),
       shape_(new ElidedLabel("muted")),
       pill_(plainLabel({}, "pill")),
       heightsButton_(flatButton({}, "heightsButton", "Scale of the heights (L)")),
       fitButton_(flatButton("Fit", "fitButton", "Fit the whole tree (F)")),
       plot_(new TreePlot(this)),
-      message_(plainLabel({}, "muted")) {
+      message_(messageLabel("treeMessage")) {
   setRole(this, "surface");
   setAccessibleName("Tree");
   pill_->setObjectName("cutPill");
   pill_->setAlignment(Qt::AlignCenter);
-  message_->setObjectName("treeMessage");
-  message_->setAlignment(Qt::AlignCenter);
-  message_->setWordWrap(true);
-  message_->setMargin(32);
-  message_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-  message_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   heightsButton_->setPopupMode(QToolButton::InstantPopup);
   heightsButton_->setMenu(makeHeightsMenu());
   heightsButton_->setText(nameOf(heights()));
@@ -83,7 +56,7 @@ TreeView::TreeView(QWidget* parent)
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins({});
   column->setSpacing(0);
-  column->addLayout(makeHeader());
+  column->addLayout(headerOf({name_, shape_}, pill_, {heightsButton_, fitButton_}));
   column->addWidget(plot_, 1);
   column->addWidget(message_, 1);
 
@@ -91,24 +64,6 @@ TreeView::TreeView(QWidget* parent)
   connect(plot_, &TreePlot::heightRequested, this, &TreeView::heightRequested);
   connect(fitButton_, &QToolButton::clicked, this, &TreeView::fit);
   TreeView::showSet();
-}
-
-QLayout* TreeView::makeHeader() {
-  auto* header = new QHBoxLayout;
-  header->setContentsMargins(17, 8, 10, 2);
-  header->setSpacing(10);
-  QHBoxLayout* left = addSide(header);
-  left->setSpacing(12);
-  left->addWidget(name_);
-  left->addWidget(shape_);
-  left->addStretch();
-  header->addWidget(pill_, 0, Qt::AlignVCenter);
-  QHBoxLayout* right = addSide(header);
-  right->setSpacing(0);
-  right->addStretch();
-  right->addWidget(heightsButton_);
-  right->addWidget(fitButton_);
-  return header;
 }
 
 QMenu* TreeView::makeHeightsMenu() {

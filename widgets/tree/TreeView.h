@@ -1,7 +1,7 @@
 #pragma once
 
-#include "widgets/shown/LinkedView.h"
 #include "widgets/tree/HeightScale.h"
+#include "widgets/tree/TreeDisplay.h"
 
 class QLabel;
 class QMenu;
@@ -13,7 +13,7 @@ class ElidedLabel;
 class TreePlot;
 
 /// The dendrogram under its header, or a message where the set has no tree to draw.
-class TreeView : public LinkedView {
+class TreeView : public TreeDisplay {
   Q_OBJECT
 
 public:
@@ -21,15 +21,12 @@ public:
 
   [[nodiscard]] HeightScale::Kind heights() const;
   void setHeights(HeightScale::Kind kind);
-  void fit();
-  void zoomTo(NodeId node);
-  /// Above 1 zooms in, about the middle.
-  void zoomBy(double factor);
+  void fit() override;
+  void zoomTo(NodeId node) override;
+  void zoomBy(double factor) override;
 
-  /// The plot as it stands, at twice the pixel density.
-  [[nodiscard]] QImage picture() const;
-  /// Writes the plot as "png", "svg" or "pdf". False for any other format, or if the device fails.
-  [[nodiscard]] bool writePicture(QIODevice& device, const QString& format) const;
+  [[nodiscard]] QImage picture() const override;
+  [[nodiscard]] bool writePicture(QIODevice& device, const QString& format) const override;
 
   /// The widget that takes the mouse, and places in it.
   [[nodiscard]] QWidget* canvas() const;
@@ -49,7 +46,6 @@ protected:
   void showHighlight() override;
 
 private:
-  QLayout* makeHeader();
   QMenu* makeHeightsMenu();
   [[nodiscard]] QString caption() const;
 

@@ -1,3 +1,4 @@
+#include <QProcess>
 #include <QTest>
 #include <cmath>
 #include <map>
@@ -67,6 +68,22 @@ std::int64_t crossingsOf(const Dendrogram& first, const Dendrogram& second) {
     }
   }
   return count;
+}
+
+/// The cophenetic correlation, then the adjusted Rand index at each count, as SciPy and scikit-learn compute them.
+std::vector<double> referenceIndices(const Linkage& first, const Linkage& second) {
+  std::vector<double> matrices(8 * first.merges.size());
+  writeMatrix(first, matrices.data());
+  writeMatrix(second, matrices.data() + matrices.size() / 2);
+  QProcess python;
+  python.setProcessChannelMode(QProcess::ForwardedErrorChannel);
+  python.start("python3", {QFINDTESTDATA("reference_indices.py")});
+  python.write(reinterpret_cast<const char*>(matrices.data()), std::ssize(matrices) * qint64{sizeof(double)});
+  python.closeWriteChannel();
+  python.waitForFinished(-1);
+  std::vector<double> indices;
+  while (python.canReadLine()) indices.push_back(python.readLine().toDouble());
+  return indices;
 }
 
 }  // namespace
@@ -233,6 +250,18 @@ private slots:
     QCOMPARE(std::ranges::count(twinsIn(pair.first, pair.second.tree()), noTwin), 4998);
     QCOMPARE(adjustedRandAtEachCount(pair.first.tree(), pair.first.tree()), std::vector<double>(5000, 1));
     QCOMPARE(copheneticCorrelation(pair.first, pair.first), 1.0);
+  }
+
+  /// The lattice's tied heights make some cuts give fewer clusters than asked.
+  void indicesAreThoseOfScipyAndScikitLearn() {
+    const Linkage first = wardOf(lattice(8));
+    const Linkage second = wardOf(lattice(8), Metric::CosineRows);
+    const std::vector<double> expected = referenceIndices(first, second);
+    QCOMPARE(expected.size(), 65);
+    QVERIFY(std::abs(copheneticCorrelation(Dendrogram(first), Dendrogram(second)) - expected[0]) < 1e-12);
+    const std::vector<double> found = adjustedRandAtEachCount(first, second);
+    for (int clusters = 1; clusters <= 64; ++clusters) QVERIFY(std::abs(found[clusters - 1] - expected[clusters]) < 1e-12);
+    QVERIFY(expected[0] < 0.9 && expected[10] < 0.9);
   }
 
   void oneHeightHasNoCorrelation() {
