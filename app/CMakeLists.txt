@@ -11,4 +11,5 @@ file(GLOB manual CONFIGURE_DEPENDS ${resources}/docs/*.md ${resources}/docs/imag
 qt_add_resources(coppice_app sample BASE ${resources} PREFIX / OPTIONS --no-compress
   FILES ${resources}/sample/sample.h5 ${resources}/icons/coppice.svg)
 qt_add_resources(coppice_app manual BASE ${resources} PREFIX / OPTIONS --no-compress FILES ${manual})
+qt_add_resources(coppice_app scipy PREFIX / FILES compare/scipy_linkage.py)
 

@@ -4,6 +4,7 @@
 #include <QTimer>
 #include <iostream>
 
+#include "app/compare/CompareController.h"
 #include "app/window/FileDialogs.h"
 #include "app/window/MainWindow.h"
 #include "app/window/Preferences.h"
@@ -41,6 +42,7 @@ void declare(CLI::App& program, Arguments& arguments) {
 
 void savePicture(QWidget& window, const Arguments& arguments) {
   if (!arguments.file.empty()) refuseToOverwrite(arguments.file, arguments.screenshot);
+  if (!arguments.trees.empty()) refuseToOverwrite(arguments.trees, arguments.screenshot);
   QSaveFile file(textOf(arguments.screenshot));
   if (!file.open(QIODevice::WriteOnly) || !window.grab().save(&file, "png") || !file.commit()) {
     throw Error("{} was not written: {}", arguments.screenshot.string(), file.errorString().toStdString());
@@ -84,6 +86,7 @@ int showWindow(char* programName, const Arguments& arguments) {
 
   MainWindow window(arguments.settings);
   if (!arguments.screenshot.empty()) window.resize(MainWindow::usualSize);
+  if (!arguments.trees.empty()) window.findChild<CompareController*>()->loadWithNextFile(arguments.trees);
   if (arguments.sample || !arguments.file.empty()) {
     window.explorer().open({arguments.file, arguments.settings.input, arguments.set});
   }

@@ -19,7 +19,7 @@ namespace coppice {
 class JobRunner;
 
 /// Kinds of work, the most urgent first. Each holds one job: a newer one overtakes the older.
-enum class Lane : std::uint8_t { Show, Export, Open, CompareShown, Link, Compare, Figures };
+enum class Lane : std::uint8_t { Show, Export, Open, CompareShown, TheirTrees, Link, Compare, Figures };
 
 /// What a job sees of the runner, on the worker thread.
 class Job {

@@ -13,11 +13,6 @@ namespace {
 constexpr int textLeft = 29;
 constexpr int textRight = 15;
 
-QString durationText(double seconds) {
-  if (seconds < 1) return QString("%1 ms").arg(std::max(1, qRound(seconds * 1000)));
-  return QString("%1 s").arg(seconds, 0, 'f', seconds < 10 ? 1 : 0);
-}
-
 }  // namespace
 
 EnginePill::EnginePill(Explorer& explorer) : explorer_(explorer), menu_(new QMenu(tr("&Engine"), this)) {

@@ -19,6 +19,8 @@ public:
   explicit Exporter(MainWindow& window);
 
   [[nodiscard]] QMenu* menu() const { return menu_; }
+  /// Saves the tree, or the comparison if that is on show.
+  void askAndSavePicture();
 
 private:
   enum class Scope : std::uint8_t { Current, Selected, All };
@@ -33,7 +35,6 @@ private:
   /// Nothing while any set in the scope has yet to be linked.
   [[nodiscard]] std::vector<SetIndex> setsIn(Scope scope) const;
   void askAndExport(const Kind& kind, Scope scope);
-  void askAndSavePicture();
   void copyCommand(const QString& command, const QString& ending);
   [[nodiscard]] QString inputName() const;
 

@@ -8,6 +8,7 @@
 #include <QSettings>
 #include <QStackedWidget>
 
+#include "app/compare/CompareController.h"
 #include "app/window/Exporter.h"
 #include "app/window/FileDialogs.h"
 #include "app/window/Menus.h"
@@ -57,6 +58,7 @@ MainWindow::MainWindow(const Settings& settings)
   addToolBar(toolBar_);
   setStatusBar(new StatusBar(explorer_));
   addMenus(*this, exporter->menu());
+  new CompareController(*this);
   connectPages();
   connectNotices();
   welcome_->setFocus();

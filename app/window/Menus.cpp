@@ -44,7 +44,7 @@ public:
     QMenu* menu = window_->menuBar()->addMenu(tr("&Edit"));
     add(menu, tr("&Copy the selected rows"), "Ctrl+C", [*this] { panels_->content().copy(); });
     add(menu, tr("Copy the &tree as a picture"), "Ctrl+Shift+C",
-        [*this] { QApplication::clipboard()->setImage(panels_->tree().picture()); });
+        [*this] { QApplication::clipboard()->setImage(panels_->centre().picture()); });
     menu->addSeparator();
     add(menu, tr("&Search tokens"), "/; Ctrl+F", [*this] { window_->toolBar().focusSearch(); });
     menu->addAction(tr("C&lear the selection, or cancel"), Qt::Key_Escape, window_, [*this] { escape(); });
@@ -53,11 +53,11 @@ public:
   void addView() const {
     QMenu* menu = window_->menuBar()->addMenu(tr("&View"));
     TreeView* tree = &panels_->tree();
-    add(menu, tr("&Fit the tree"), "F", [tree] { tree->fit(); });
-    add(menu, tr("Zoom &in"), "+; =", [tree] { tree->zoomBy(1.5); });
-    add(menu, tr("Zoom &out"), "-", [tree] { tree->zoomBy(1 / 1.5); });
-    add(menu, tr("&Zoom to the selection"), "Z", [*this, tree] {
-      if (explorer_->highlight().pinned != noNode) tree->zoomTo(explorer_->highlight().pinned);
+    add(menu, tr("&Fit the tree"), "F", [*this] { panels_->centre().fit(); });
+    add(menu, tr("Zoom &in"), "+; =", [*this] { panels_->centre().zoomBy(1.5); });
+    add(menu, tr("Zoom &out"), "-", [*this] { panels_->centre().zoomBy(1 / 1.5); });
+    add(menu, tr("&Zoom to the selection"), "Z", [*this] {
+      if (explorer_->highlight().pinned != noNode) panels_->centre().zoomTo(explorer_->highlight().pinned);
     });
     add(menu, tr("Linear, log or rank &heights"), "L", [tree] { tree->setHeights(nextAfter(tree->heights())); });
     menu->addSeparator();

@@ -96,7 +96,7 @@ void Panels::link(LinkedView* view) {
   connect(view, &LinkedView::nodeHovered, &explorer_, &Explorer::hover);
   connect(view, &LinkedView::nodePinned, &explorer_, &Explorer::pin);
   connect(view, &LinkedView::clustersRequested, &explorer_, &Explorer::requestClusters);
-  connect(view, &LinkedView::zoomRequested, tree_, &TreeView::zoomTo);
+  connect(view, &LinkedView::zoomRequested, this, [this](NodeId node) { centre().zoomTo(node); });
   view->setCut(explorer_.cut());
   view->setHighlight(explorer_.highlight());
 }
@@ -138,7 +138,7 @@ void Panels::showEvent(QShowEvent* event) {
   if (!std::exchange(hasLayout_, true)) resetLayout();
 }
 
-void Panels::swapIn(QWidget* centre, QWidget* side) {
+void Panels::swapIn(TreeDisplay* centre, QWidget* side) {
   cover(*centre_, centre);
   cover(*side_, side);
   if (lossDock_->isHidden()) return;
@@ -153,8 +153,8 @@ void Panels::swapBack() {
   if (std::exchange(lossIsCovered_, false)) restoreState(layoutBeforeSwap_);
 }
 
-QWidget* Panels::centre() const {
-  return centre_->currentWidget();
+TreeDisplay& Panels::centre() const {
+  return *static_cast<TreeDisplay*>(centre_->currentWidget());
 }
 
 void Panels::focusCentre() {

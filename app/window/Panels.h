@@ -10,6 +10,7 @@ class ContentView;
 class Explorer;
 class LinkedView;
 class SetTable;
+class TreeDisplay;
 class TreeView;
 
 /// The views of an open file, tied to the explorer: the tree and the slider in the middle, the rest in docks.
@@ -32,10 +33,10 @@ public:
   /// Gives a view the cut and the highlight from now on, and passes on what the user does in it.
   void link(LinkedView* view);
   /// Shows `centre` in the tree's place and `side` in the right docks' place, and owns both.
-  void swapIn(QWidget* centre, QWidget* side);
+  void swapIn(TreeDisplay* centre, QWidget* side);
   void swapBack();
   /// The tree, or what stands in its place.
-  [[nodiscard]] QWidget* centre() const;
+  [[nodiscard]] TreeDisplay& centre() const;
 
 protected:
   void showEvent(QShowEvent* event) override;

@@ -50,6 +50,11 @@ QString heightText(double height) {
   return QString::number(height, 'f', std::max(0, 2 - static_cast<int>(std::floor(std::log10(height)))));
 }
 
+QString durationText(double seconds) {
+  if (seconds < 1) return QString("%1 ms").arg(std::max(1, qRound(seconds * 1000)));
+  return QString("%1 s").arg(seconds, 0, 'f', seconds < 10 ? 1 : 0);
+}
+
 QString percentText(double share) {
   const bool nearAnEnd = (share > 0 && share < 0.0095) || (share >= 0.995 && share < 0.9995);
   return QString::number(100 * share, 'f', nearAnEnd ? 1 : 0) + '%';

@@ -20,6 +20,9 @@ namespace coppice {
 /// Three significant digits: "0.802", "12.5".
 [[nodiscard]] QString heightText(double height);
 
+/// "38 ms", "2.5 s".
+[[nodiscard]] QString durationText(double seconds);
+
 /// "14%", or "0.3%" where whole numbers would say nothing.
 [[nodiscard]] QString percentText(double share);
 

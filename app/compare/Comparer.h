@@ -1,0 +1,66 @@
+#pragma once
+
+#include <QObject>
+#include <QTimer>
+
+#include "app/state/Explorer.h"
+#include "pipeline/compare/ComparisonCsv.h"
+#include "pipeline/compare/MatchTrees.h"
+#include "widgets/compare/ShownComparison.h"
+
+namespace coppice {
+
+/// The trees that ours are compared with, and where they came from.
+struct TheirTrees {
+  std::shared_ptr<const TreesBySet> trees = std::make_shared<TreesBySet>();
+  /// Empty where SciPy made them.
+  std::filesystem::path file;
+  QString scipyVersion;
+  Recipe scipyRecipe;
+  double scipySeconds = 0;
+};
+
+/// Owns the state of a comparison, and keeps it in step with the explorer. The work is done by the explorer's worker.
+class Comparer : public QObject {
+  Q_OBJECT
+
+public:
+  explicit Comparer(Explorer& explorer, QObject* parent = nullptr);
+
+  /// What was loaded stays unless these succeed. A file's only tree is taken for the current set's.
+  void load(const std::filesystem::path& path);
+  /// Sets that have no tree of ours yet are left out.
+  void runScipy(const QString& python, const std::vector<SetIndex>& sets);
+  void forget();
+
+  [[nodiscard]] const TheirTrees& theirs() const { return theirs_; }
+  [[nodiscard]] bool hasTrees() const { return !theirs_.trees->empty(); }
+  /// The verdicts so far.
+  [[nodiscard]] const Comparisons& comparisons() const { return comparisons_; }
+
+  /// Laying two trees out takes time, so it is done only while they are wanted.
+  void setShowing(bool showing);
+
+signals:
+  /// Other trees arrived, or none are left.
+  void treesChanged(const QStringList& warnings);
+  void comparisonsChanged();
+  void shown(const coppice::ShownComparisonPtr& comparison);
+  /// Why there is nothing to show for the current set.
+  void notShown(const QString& reason);
+
+private:
+  void adopt(TheirTrees theirs, const QStringList& warnings);
+  void dropComparisons();
+  void compareTheRest();
+  void showCurrentSet();
+
+  Explorer& explorer_;
+  TheirTrees theirs_;
+  Comparisons comparisons_;
+  bool showing_ = false;
+  /// Most sets are compared too soon for a message to be anything but a flicker.
+  QTimer patience_;
+};
+
+}  // namespace coppice
