@@ -4,79 +4,13 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QMouseEvent>
-#include <QPainter>
 #include <QScrollBar>
-#include <QStyledItemDelegate>
 #include <QTableView>
+#include <utility>
 
-#include "widgets/clusters/ClusterModel.h"
-#include "widgets/theme/Wording.h"
+#include "widgets/clusters/ClusterDelegate.h"
 
 namespace coppice {
-namespace {
-
-/// A swatch, the size and the members.
-class ClusterDelegate : public QAbstractItemDelegate {
-public:
-  ClusterDelegate(LinkedView* list, const ClusterModel* model)
-      : QAbstractItemDelegate(list), list_(list), model_(model) {}
-
-  [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override {
-    return {200, option.fontMetrics.height() + 13};
-  }
-
-  void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-    const ShownSet& set = list_->cut()->set();
-    const NodeId node = model_->nodeAt(index);
-    const QRect row = option.rect.adjusted(6, 1, -4, -1);
-    painter->save();
-    paintMarks(*painter, row, node);
-
-    const int widest =
-        option.fontMetrics.horizontalAdvance(countText(set.tree().sizeOf(model_->nodeAt(model_->index(0)))));
-    const QRect size(row.left() + 30, row.top(), widest, row.height());
-    painter->setPen(theme().muted);
-    painter->drawText(size, Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip, countText(set.tree().sizeOf(node)));
-
-    const QRect room = row.adjusted(30 + widest + 12, 0, -18, 0);
-    painter->setPen(theme().text);
-    painter->setLayoutDirection(Qt::LeftToRight);
-    painter->drawText(room, Qt::AlignVCenter | Qt::TextSingleLine,
-                      option.fontMetrics.elidedText(index.data().toString(), Qt::ElideRight, room.width()));
-    painter->restore();
-  }
-
-private:
-  void paintMarks(QPainter& painter, const QRect& row, NodeId node) const {
-    const ShownSet& set = list_->cut()->set();
-    const Highlight& highlight = list_->highlight();
-    const auto overlaps = [&](NodeId other) {
-      return other != noNode && (set.isUnder(set.layout().leavesUnder(other).front(), node) ||
-                                 set.isUnder(set.layout().leavesUnder(node).front(), other));
-    };
-    const QColor colour = theme().colourOf(set.hueOf(node));
-    painter.setRenderHint(QPainter::Antialiasing);
-    if (overlaps(highlight.pinned) || overlaps(highlight.hovered)) {
-      painter.setPen(overlaps(highlight.hovered) ? QPen(colour) : QPen(Qt::NoPen));
-      painter.setBrush(overlaps(highlight.pinned) ? theme().selection : theme().tint(colour, 0.14));
-      painter.drawRoundedRect(QRectF(row).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
-    }
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(colour);
-    painter.drawRoundedRect(QRect(row.left() + 9, row.center().y() - 5, 12, 12), 3, 3);
-    if (std::ranges::any_of(highlight.matches,
-                            [&](std::int32_t match) { return set.isUnder(set.leafOf(match), node); })) {
-      painter.setPen(QPen(theme().mode == Theme::Mode::Light ? theme().text : theme().surface, 1.2));
-      painter.setBrush(theme().match);
-      painter.drawEllipse(QPointF(row.right() - 9, row.center().y() + 1), 4, 4);
-    }
-  }
-
-  const LinkedView* list_;
-  const ClusterModel* model_;
-};
-
-}  // namespace
 
 ClusterList::ClusterList(QWidget* parent)
     : LinkedView(parent),

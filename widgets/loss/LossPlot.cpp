@@ -56,7 +56,7 @@ void LossPlot::setMarks(const QPointF& own, const QPointF& corpus) {
 
 QRect LossPlot::area() const {
   const int line = fontMetrics().height();
-  return rect().adjusted(3 * line + 4, line / 2 + 2, -3 * line / 2, -2 * line - 8);
+  return rect().adjusted(3 * line + 4, line / 2 + 2, -3 * line / 2 - 3, -2 * line - 10);
 }
 
 QPointF LossPlot::pointOf(const QPointF& value) const {
@@ -72,6 +72,7 @@ void LossPlot::drawChart() {
   markShares(plot.xAxis, font());
   markShares(plot.yAxis, font());
   plot.xAxis->grid()->setVisible(false);
+  plot.xAxis->setTickLabelPadding(5);
   plot.xAxis->setLabel("loss against vectors kept");
   addCurve(plot, corpus_, theme().contrast);
   QColor wash = theme().accent;

@@ -40,6 +40,7 @@ void PatchCanvas::layOut() {
   picture_.setDevicePixelRatio(devicePixelRatio());
   // Under the tints the picture is grey, so that every colour there means a cluster.
   faded_ = picture_.convertToFormat(QImage::Format_Grayscale8).convertToFormat(QImage::Format_RGB32);
+  if (!image.isNull()) QPainter(&faded_).fillRect(faded_.rect(), QColor(255, 255, 255, 70));
 }
 
 QRect PatchCanvas::cell(int x, int y) const {

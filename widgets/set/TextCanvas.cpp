@@ -77,7 +77,11 @@ void TextCanvas::cutStencil() {
   painter.setPen(Qt::NoPen);
   painter.setBrush(Qt::black);
   painter.setCompositionMode(QPainter::CompositionMode_DestinationOut);
-  for (std::int32_t row = first; row < end; ++row) painter.drawRoundedRect(flow_.boxOf(row), corner, corner);
+  for (std::int32_t row = first; row < end; ++row) {
+    QRect word = flow_.boxOf(row);
+    while (flow_.touchesNext(row)) word |= flow_.boxOf(++row);
+    painter.drawRoundedRect(word, corner, corner);
+  }
 
   painter.setCompositionMode(QPainter::CompositionMode_SourceOver);
   painter.setFont(textFont());
@@ -96,7 +100,7 @@ void TextCanvas::paint(QPainter& painter) {
   if (stencil_.isNull()) cutStencil();
   const Theme& colours = theme();
   const bool dark = colours.mode == Theme::Mode::Dark;
-  const double resting = (dark ? 0.3 : 0.24) * (highlight().pinned == noNode ? 1 : 0.45);
+  const double resting = (dark ? 0.32 : 0.24) * (highlight().pinned == noNode ? 1 : 0.45);
   for (auto [row, end] = rowsInView(); row < end; ++row) {
     const Hue hue = cut()->hueOfRow(row);
     const double strength = isLit(row) ? 0.42 : (hue == grey ? 0 : resting);
@@ -114,9 +118,13 @@ void TextCanvas::paintOutlines(QPainter& painter) const {
   for (auto [row, end] = rowsInView(); row < end; ++row) {
     const bool lit = isLit(row);
     if (!lit && !isMatch(row)) continue;
-    painter.setPen(lit ? QPen(theme().inkOf(cut()->hueOfRow(row)), 2) : QPen(theme().text, 1));
-    const double out = lit ? 0 : 0.5;
-    painter.drawRoundedRect(QRectF(flow_.boxOf(row)).adjusted(-out, -out, out, out), corner, corner);
+    // Pieces of a word share one outline, which would otherwise cut through their letters.
+    QRect box = flow_.boxOf(row);
+    while (flow_.touchesNext(row) && isLit(row + 1) == lit && isMatch(row + 1) == isMatch(row)) {
+      box |= flow_.boxOf(++row);
+    }
+    painter.setPen(QPen(lit ? theme().inkOf(cut()->hueOfRow(row)) : theme().text, lit ? 1.5 : 1));
+    painter.drawRoundedRect(QRectF(box).adjusted(-0.5, -0.5, 0.5, 0.5), corner, corner);
   }
 }
 

@@ -34,7 +34,7 @@ private:
 
   QScrollBar* scroll_;
   TextFlow flow_;
-  /// The page in view, lettered, with a rounded hole for each token. A new cut only lays colour behind it.
+  /// The page in view, lettered, with a rounded hole for each word. A new cut only lays colour behind it.
   QImage stencil_;
   Highlight revealed_;
 };

@@ -10,9 +10,7 @@ namespace coppice {
 namespace {
 
 constexpr int wordPadding = 3;
-constexpr int jointPadding = 1;
 constexpr int wordGap = 4;
-constexpr int jointGap = 1;
 
 /// Shaping takes 20 times as long as adding up letters, so it is kept for the scripts that need it.
 class Ruler {
@@ -44,7 +42,7 @@ TextFlow::TextFlow(std::span<const WordPiece> pieces, const QFont& font, int wid
   for (const WordPiece& piece : pieces) joins_.push_back(piece.joinsPrevious);
   Ruler ruler(font);
   for (std::size_t i = 0; i < pieces.size(); ++i) {
-    const int padding = (joins(i) ? jointPadding : wordPadding) + (joins(i + 1) ? jointPadding : wordPadding);
+    const int padding = (joins(i) ? 0 : wordPadding) + (joins(i + 1) ? 1 : wordPadding);
     boxes_[i].setSize({std::min(width, std::max(3, ruler.widthOf(shownText(pieces[i]))) + padding), boxHeight});
   }
 
@@ -52,12 +50,12 @@ TextFlow::TextFlow(std::span<const WordPiece> pieces, const QFont& font, int wid
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     int needed = boxes_[i].width();
     for (std::size_t next = i + 1; !joins(i) && joins(next) && needed <= width; ++next) {
-      needed += jointGap + boxes_[next].width();
+      needed += boxes_[next].width();
     }
     if (needed > width) needed = boxes_[i].width();
     if (i > 0 && (pen.x() + needed > width || pieces[i - 1].endsLine)) pen = {0, pen.y() + lineHeight_};
     boxes_[i].moveTopLeft(pen);
-    pen.rx() += boxes_[i].width() + (joins(i + 1) ? jointGap : wordGap);
+    pen.rx() += boxes_[i].width() + (joins(i + 1) ? 0 : wordGap);
   }
 }
 
@@ -66,7 +64,7 @@ QString TextFlow::shownText(const WordPiece& piece) {
 }
 
 int TextFlow::paddingBefore(std::int32_t piece) const {
-  return joins(piece) ? jointPadding : wordPadding;
+  return joins(piece) ? 0 : wordPadding;
 }
 
 std::pair<std::int32_t, std::int32_t> TextFlow::between(int top, int bottom) const {
@@ -79,7 +77,7 @@ std::pair<std::int32_t, std::int32_t> TextFlow::between(int top, int bottom) con
 std::int32_t TextFlow::pieceAt(const QPoint& point) const {
   for (auto [piece, end] = between(point.y(), point.y() + wordGap); piece < end; ++piece) {
     // Without dead gaps, the highlight does not blink as the pointer runs along a line.
-    if (boxes_[piece].adjusted(0, -3, joins(piece + 1) ? jointGap : wordGap, 4).contains(point)) return piece;
+    if (boxes_[piece].adjusted(0, -3, joins(piece + 1) ? 0 : wordGap, 4).contains(point)) return piece;
   }
   return -1;
 }

@@ -22,6 +22,10 @@ public:
   [[nodiscard]] int height() const { return boxes_.empty() ? 0 : boxes_.back().top() + lineHeight_; }
   /// The piece's tint, which has some room round the letters at the ends of a word.
   [[nodiscard]] QRect boxOf(std::int32_t piece) const { return boxes_[piece]; }
+  /// Whether the next piece goes on with the same word on the same line.
+  [[nodiscard]] bool touchesNext(std::int32_t piece) const {
+    return joins(piece + 1) && boxes_[piece + 1].top() == boxes_[piece].top();
+  }
   [[nodiscard]] int paddingBefore(std::int32_t piece) const;
   /// The first piece on the lines from `top` to `bottom`, and the one after the last.
   [[nodiscard]] std::pair<std::int32_t, std::int32_t> between(int top, int bottom) const;

@@ -60,6 +60,12 @@ public:
 
   /// A row's token on one short line, or else its place in the grid, or its number.
   [[nodiscard]] QString labelOf(std::int32_t row) const;
+  struct Tally {
+    std::int32_t row;
+    std::int32_t count;
+  };
+  /// The commonest tokens under a node, each by one of its rows; without tokens, the first rows.
+  [[nodiscard]] std::vector<Tally> commonest(NodeId node, int most) const;
   /// The commonest labels under a node: "the ×6", "a ×3", "this".
   [[nodiscard]] QStringList members(NodeId node, int most) const;
   [[nodiscard]] QString commonestLabel(NodeId node) const;
@@ -70,12 +76,6 @@ public:
   [[nodiscard]] std::vector<std::int32_t> search(const QString& text) const;
 
 private:
-  struct Tally {
-    std::int32_t row;
-    std::int32_t count;
-  };
-  [[nodiscard]] std::vector<Tally> commonest(NodeId node, int most) const;
-
   SetContent content_;
   Dendrogram layout_;
   LossCurve loss_;

@@ -55,7 +55,7 @@ QPushButton { padding: 4px 14px; outline: none; }
 QToolButton { padding: 3px 9px; }
 QLineEdit { padding: 4px 8px; }
 QComboBox { padding: 4px 8px 4px 11px; combobox-popup: 0; }
-QAbstractSpinBox { padding: 3px 4px 2px 8px; }
+QAbstractSpinBox { padding: 3px 4px 4px 8px; }
 QPushButton:hover, QToolButton:hover, QComboBox:hover, QLineEdit:hover, QAbstractSpinBox:hover { border-color: {trunk}; }
 QPushButton:focus, QToolButton:focus, QComboBox:focus, QLineEdit:focus, QAbstractSpinBox:focus { border-color: {accent}; }
 QPushButton:pressed, QToolButton:pressed, QPushButton:checked, QToolButton:checked { background: {selection}; }

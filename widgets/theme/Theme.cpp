@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QLabel>
+#include <QPainter>
 #include <QStyle>
 #include <QToolTip>
 
@@ -85,7 +86,9 @@ QColor Theme::tint(const QColor& colour, double strength) const {
 }
 
 QColor Theme::inkOf(Hue hue) const {
-  return hue == grey ? muted : blend(clusters[hue], text, 0.2);
+  if (hue == grey) return muted;
+  const bool faint = mode == Mode::Light && qGray(clusters[hue].rgb()) > 135;
+  return blend(clusters[hue], text, faint ? 0.33 : 0.1);
 }
 
 const Theme& theme() {
@@ -124,8 +127,15 @@ QLabel* plainLabel(const QString& text, const char* role, QWidget* parent) {
   return label;
 }
 
+void paintMatchMark(QPainter& painter, const QPointF& centre) {
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(QPen(theme().mode == Theme::Mode::Light ? theme().text : theme().surface, 1.2));
+  painter.setBrush(theme().match);
+  painter.drawEllipse(centre, 4, 4);
+}
+
 QFont smallFont(QFont font) {
-  font.setPointSizeF(QFontInfo(font).pointSizeF() * 0.88);
+  font.setPointSizeF(QFontInfo(font).pointSizeF() * 0.85);
   return font;
 }
 

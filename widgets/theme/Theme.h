@@ -7,6 +7,8 @@
 #include <cstdint>
 
 class QLabel;
+class QPainter;
+class QPointF;
 
 namespace coppice {
 
@@ -57,6 +59,9 @@ void setRole(QWidget* widget, const char* role);
 
 /// A label that never takes its text for markup.
 [[nodiscard]] QLabel* plainLabel(const QString& text, const char* role = "", QWidget* parent = nullptr);
+
+/// The dot that says that a search found something here.
+void paintMatchMark(QPainter& painter, const QPointF& centre);
 
 /// For axes, ticks and captions.
 [[nodiscard]] QFont smallFont(QFont font);

@@ -61,6 +61,7 @@ protected:
     paintHighlights(*painter, shown);
     strokesFor(shown.frame).paint(*painter, *cut, scale);
     paintRibbon(*painter, shown);
+    paintOutlines(*painter, shown);
     paintMatches(*painter, shown);
     paintLabels(*painter, shown, parentPlot()->viewport().bottom());
     paintCutLine(*painter, shown, lineLit);
@@ -88,7 +89,8 @@ public:
   /// Fits margins, ticks and colours to the widget as it now is.
   void prepare() {
     const int line = fontMetrics().height();
-    const int labelRoom = std::clamp(height() / 7, 5 * line / 2, 4 * line);
+    const bool words = tree != nullptr && tree->cut && tree->cut->set().hasText();
+    const int labelRoom = std::clamp(words ? height() / 6 : 0, 5 * line / 2, 4 * line);
     axisRect()->setMargins({4 * line, 14, 18, ribbonRoom + labelRoom});
     setViewport(rect());
     dressAxis(yAxis, font(), theme().grid);
@@ -117,7 +119,7 @@ private:
     ticker_->clear();
     if (!tree->cut) return;
     const TreeScene scene = tree->scene(1);
-    const double gap = 2.8 * fontMetrics().height() / std::max(scene.frame.area.height(), 1.0);
+    const double gap = 2.4 * fontMetrics().height() / std::max(scene.frame.area.height(), 1.0);
     for (const double height : scene.scale.ticks(gap)) {
       const bool underHandle = std::abs(scene.yOfHeight(height) - scene.yOfHeight(scene.lineHeight)) < 16;
       ticker_->addTick(scene.scale.levelOf(height), underHandle ? QString() : QString::number(height, 'g', 5));

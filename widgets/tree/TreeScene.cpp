@@ -30,6 +30,15 @@ Span spanOf(const TreeScene& scene, NodeId node) {
           std::min(frame.xOf(first + set.tree().sizeOf(node)), frame.area.right())};
 }
 
+/// Round a node's branch and its stretch of the ribbon; empty if there is no such node in view.
+QRect boxOf(const TreeScene& scene, NodeId node) {
+  if (node == noNode) return {};
+  const Span span = spanOf(scene, node);
+  if (span.width() <= 0) return {};
+  const double top = scene.yOfHeight(scene.cut.set().tree().heightOf(node)) - 5;
+  return QRectF(QPointF(span.left - 1, top), QPointF(span.right + 1, scene.ribbon().bottom() + 4)).toRect();
+}
+
 /// Calls `visit` for the clusters in view, but for one at most in each column of pixels.
 template <typename Visit>
 void forClustersInView(const TreeScene& scene, Visit visit) {
@@ -67,7 +76,7 @@ std::vector<TreeLabel> clusterLabelsOf(const TreeScene& scene, double spacing) {
   const ShownSet& set = scene.cut.set();
   std::vector<std::pair<Span, NodeId>> wide;
   forClustersInView(scene, [&](NodeId cluster, Span span) {
-    if (span.width() >= spacing / 3 && !set.tree().isLeaf(cluster)) wide.emplace_back(span, cluster);
+    if (span.width() >= 5 && !set.tree().isLeaf(cluster)) wide.emplace_back(span, cluster);
   });
   std::ranges::stable_sort(wide, std::greater{}, [&](const auto& one) { return set.tree().sizeOf(one.second); });
   std::vector<TreeLabel> labels;
@@ -78,6 +87,17 @@ std::vector<TreeLabel> clusterLabelsOf(const TreeScene& scene, double spacing) {
         {x, cluster, set.hasText() ? set.commonestLabel(cluster) : "×" + countText(set.tree().sizeOf(cluster))});
   }
   return labels;
+}
+
+bool fitSideBySide(const std::vector<TreeLabel>& labels, const QFontMetricsF& metrics, const QRectF& area) {
+  constexpr double overhang = 16;
+  double free = area.left() - overhang;
+  for (const TreeLabel& label : labels) {
+    const double half = metrics.horizontalAdvance(label.text) / 2 + 2;
+    if (label.x - half < free) return false;
+    free = label.x + half;
+  }
+  return free <= area.right() + overhang;
 }
 
 }  // namespace
@@ -92,18 +112,34 @@ bool TreeScene::leafLabelsFit(const QFont& font) const {
 
 void paintHighlights(QPainter& painter, const TreeScene& scene) {
   painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(Qt::NoPen);
   for (const NodeId node : {scene.highlight.pinned, scene.highlight.hovered}) {
     if (node == noNode) continue;
-    const Span span = spanOf(scene, node);
-    if (span.width() <= 0) continue;
     const Hue hue = scene.cut.hueOfNode(node);
     QColor colour = hue == grey ? theme().accent : theme().colourOf(hue);
-    painter.setPen(node == scene.highlight.pinned ? QPen(colour, 1) : QPen(Qt::NoPen));
     colour.setAlphaF(0.15F);
     painter.setBrush(colour);
-    const double top = scene.yOfHeight(scene.cut.set().tree().heightOf(node)) - 5;
-    const QRectF box(QPointF(span.left - 1, top), QPointF(span.right + 1, scene.ribbon().bottom() + 3));
-    painter.drawRoundedRect(QRectF(box.toRect()).adjusted(-0.5, 0.5, 0.5, -0.5), 4, 4);
+    painter.drawRoundedRect(boxOf(scene, node), 4, 4);
+  }
+}
+
+void paintOutlines(QPainter& painter, const TreeScene& scene) {
+  painter.setRenderHint(QPainter::Antialiasing, false);
+  if (const NodeId pinned = scene.highlight.pinned; pinned != noNode) {
+    QColor veil = theme().surface;
+    veil.setAlphaF(0.55F);
+    const QRect all = scene.frame.area.united(scene.ribbon()).toRect().adjusted(0, -2, 0, 0);
+    const QRegion others = QRegion(all) - boxOf(scene, pinned) - boxOf(scene, scene.highlight.hovered);
+    for (const QRect& part : others) painter.fillRect(part, veil);
+  }
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setBrush(Qt::NoBrush);
+  for (const NodeId node : {scene.highlight.pinned, scene.highlight.hovered}) {
+    const QRect box = boxOf(scene, node);
+    if (box.isEmpty()) continue;
+    // Among leaves that touch, only the colour of text stands out.
+    painter.setPen(scene.frame.pitch() < 3 ? theme().text : theme().inkOf(scene.cut.hueOfNode(node)));
+    painter.drawRoundedRect(QRectF(box).adjusted(-0.5, 0.5, 0.5, -0.5), 4, 4);
   }
 }
 
@@ -127,38 +163,41 @@ void paintMatches(QPainter& painter, const TreeScene& scene) {
   const QRectF ribbon = scene.ribbon();
   constexpr int radius = 4;
   std::vector<bool> marked(static_cast<std::size_t>(std::max(0.0, ribbon.width()) / radius) + 1);
-  painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(QPen(theme().mode == Theme::Mode::Light ? theme().text : theme().surface, 1.2));
-  painter.setBrush(theme().match);
+
   for (const std::int32_t row : scene.highlight.matches) {
     if (set.leafOf(row) < 0) continue;
     const double x = scene.frame.xOf(set.layout().firstPosition(set.leafOf(row)) + 0.5);
     if (x < ribbon.left() || x > ribbon.right()) continue;
     auto place = marked[static_cast<std::size_t>((x - ribbon.left()) / radius)];
-    if (!place) painter.drawEllipse(QPointF(x, ribbon.center().y()), radius, radius);
+    if (!place) paintMatchMark(painter, {x, ribbon.center().y()});
     place = true;
   }
 }
 
 std::vector<TreeLabel> labelsOf(const TreeScene& scene, const QFont& font) {
-  return scene.leafLabelsFit(font) ? leafLabelsOf(scene) : clusterLabelsOf(scene, 1.3 * labelSpacing(font));
+  return scene.leafLabelsFit(font)
+             ? leafLabelsOf(scene)
+             : clusterLabelsOf(scene, (scene.cut.set().hasText() ? 1.3 : 2.2) * labelSpacing(font));
 }
 
 void paintLabels(QPainter& painter, const TreeScene& scene, double bottom) {
   const QFontMetricsF metrics(painter.font());
   const double top = scene.ribbon().bottom() + 6;
   const double longest = (bottom - top - metrics.height() / 3) / labelRise;
+  std::vector<TreeLabel> labels = labelsOf(scene, painter.font());
+  std::ranges::sort(labels, {}, &TreeLabel::x);
+  const bool level = fitSideBySide(labels, metrics, scene.frame.area);
   const QTransform upright = painter.transform();
-  for (const TreeLabel& label : labelsOf(scene, painter.font())) {
+  for (const TreeLabel& label : labels) {
     QString text = label.text;
     double width = metrics.horizontalAdvance(text);
-    if (width > longest) {
+    if (width > longest && !level) {
       text = metrics.elidedText(text, Qt::ElideRight, longest);
       width = metrics.horizontalAdvance(text);
     }
     painter.setPen(theme().inkOf(scene.cut.hueOfNode(label.node)));
-    painter.setTransform(QTransform(upright).translate(std::round(label.x), top).rotate(-labelAngle));
-    painter.drawText(QPointF(-width, metrics.xHeight() / 2 + 1), text);
+    painter.setTransform(QTransform(upright).translate(std::round(label.x), top).rotate(level ? 0 : -labelAngle));
+    painter.drawText(level ? QPointF(-width / 2, metrics.ascent()) : QPointF(-width, metrics.xHeight() / 2 + 1), text);
   }
   painter.setTransform(upright);
 }

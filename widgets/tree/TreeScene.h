@@ -30,6 +30,8 @@ struct TreeLabel {
 
 /// Washes behind the hovered and the pinned branch.
 void paintHighlights(QPainter& painter, const TreeScene& scene);
+/// Over the tree: outlines round the same branches, and a veil over all else while one is pinned.
+void paintOutlines(QPainter& painter, const TreeScene& scene);
 void paintRibbon(QPainter& painter, const TreeScene& scene);
 /// A mark under each leaf that a search found.
 void paintMatches(QPainter& painter, const TreeScene& scene);

@@ -34,11 +34,11 @@ TreeStrokes::TreeStrokes(const Dendrogram& layout, const HeightScale& scale, con
     for (const NodeId child : {merge.left, merge.right}) {
       const std::int32_t first = layout.firstPosition(child);
       if (first >= frame.last || first + tree.sizeOf(child) <= frame.first) continue;
-      const int x = stemX(child);
       if (tree.isLeaf(child) || tree.sizeOf(child) * pixelsPerLeaf <= 1) {
-        addColumn(child, x, y);
+        addColumn(child, pixelX(first + tree.sizeOf(child) / 2.0), y);
         continue;
       }
+      const int x = stemX(child);
       const int childY = pixelY(scale.levelOf(tree.heightOf(child)));
       if (childY > y) keep(stems_, {QRect(QPoint(x, y), QPoint(x, childY)), node});
       pending.emplace_back(child, childY);
@@ -62,8 +62,8 @@ void TreeStrokes::paint(QPainter& painter, const ShownCut& cut, const HeightScal
   painter.setRenderHint(QPainter::Antialiasing, false);
   painter.setClipRect(frame_.area.adjusted(0, -beyondEdge, 0, beyondEdge).toRect(), Qt::IntersectClip);
   painter.scale(1 / frame_.pixelRatio, 1 / frame_.pixelRatio);
-  for (const Stroke& stem : stems_) paintLine(painter, stem.line, cut.hueOfNode(stem.node));
   paintColumns(painter, cut, scale);
+  for (const Stroke& stem : stems_) paintLine(painter, stem.line, cut.hueOfNode(stem.node));
   for (const Stroke& link : links_) paintLine(painter, link.line, cut.hueOfNode(link.node));
   painter.restore();
 }
@@ -71,6 +71,8 @@ void TreeStrokes::paint(QPainter& painter, const ShownCut& cut, const HeightScal
 void TreeStrokes::paintColumns(QPainter& painter, const ShownCut& cut, const HeightScale& scale) const {
   const ShownSet& set = cut.set();
   const int floor = pixelY(0);
+  // Leaves that touch are paler, so that the branches among them still show.
+  const double strength = frame_.pitch() < 1.5 ? 0.6 : 1;
   int x = left_ - 1;
   for (const auto& [node, top] : columns_) {
     ++x;
@@ -78,15 +80,17 @@ void TreeStrokes::paintColumns(QPainter& painter, const ShownCut& cut, const Hei
     const NodeId cluster = cut.clusterAt(set.layout().firstPosition(node) + set.tree().sizeOf(node) / 2);
     const Hue hue = set.hueOf(cluster);
     const int clusterTop = hue == grey ? top : std::max(top, pixelY(scale.levelOf(set.tree().heightOf(cluster))));
-    if (clusterTop > top) paintLine(painter, QRect(QPoint(x, top), QPoint(x, clusterTop)), grey);
-    paintLine(painter, QRect(QPoint(x, clusterTop), QPoint(x, floor)), hue);
+    if (clusterTop > top) paintLine(painter, QRect(QPoint(x, top), QPoint(x, clusterTop)), grey, strength);
+    paintLine(painter, QRect(QPoint(x, clusterTop), QPoint(x, floor)), hue, strength);
   }
 }
 
-void TreeStrokes::paintLine(QPainter& painter, const QRect& line, Hue hue) const {
+void TreeStrokes::paintLine(QPainter& painter, const QRect& line, Hue hue, double strength) const {
   const int width = hue == grey ? trunkWidth_ : clusterWidth_;
   const int before = (width - 1) / 2;
-  painter.fillRect(line.adjusted(-before, -before, width / 2, width / 2), theme().colourOf(hue));
+  const QColor colour = theme().colourOf(hue);
+  painter.fillRect(line.adjusted(-before, -before, width / 2, width / 2),
+                   strength < 1 ? theme().tint(colour, strength) : colour);
 }
 
 NodeId TreeStrokes::linkNear(const QPointF& point) const {
