@@ -1,6 +1,7 @@
 #include "widgets/theme/StyleSheet.h"
 
 #include <QApplication>
+#include <QFontInfo>
 #include <utility>
 
 namespace coppice {

@@ -8,7 +8,9 @@ namespace {
 
 /// The roundest number from `low` up to `high`.
 double roundestBetween(double low, double high) {
-  for (double power = std::pow(10.0, std::floor(std::log10(high))); power > high * 1e-7; power /= 10) {
+  constexpr int mostDigits = 7;
+  for (int digit = 0; digit < mostDigits; ++digit) {
+    const double power = std::pow(10.0, std::floor(std::log10(high)) - digit);
     for (const double step : {5 * power, 2 * power, power, power / 2}) {
       const double candidate = std::ceil(low / step) * step;
       if (candidate <= high) return candidate;
@@ -69,8 +71,10 @@ std::vector<double> HeightScale::ticks(double gap) const {
     for (int i = 1; i * step <= top_; ++i) heights.push_back(i * step);
     return heights;
   }
-  for (double level = gap; level < 1; level = std::max(level, levelOf(heights.back())) + gap) {
+  double level = gap;
+  while (level < 1) {
     heights.push_back(roundestBetween(heightAt(level), heightAt(level + gap)));
+    level = std::max(level, levelOf(heights.back())) + gap;
   }
   return heights;
 }
