@@ -12,9 +12,10 @@ void forRuns(std::int64_t count, std::int64_t grain, const std::function<void(st
 /// Calls `work(i)` for each i in 0..count in the same way. It allocates nothing for `grain` items or fewer.
 template <typename Work>
 void forEach(std::int64_t count, std::int64_t grain, const Work& work) {
-  forRuns(count, grain, [&work](std::int64_t first, std::int64_t last) {
+  const auto run = [&work](std::int64_t first, std::int64_t last) {
     for (std::int64_t i = first; i < last; ++i) work(i);
-  });
+  };
+  count <= grain ? run(0, count) : forRuns(count, grain, run);
 }
 
 /// The number of threads in the caller's arena.

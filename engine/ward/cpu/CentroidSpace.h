@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "ward/cpu/Space.h"
-#include "ward/cpu/Weights.h"
+#include "ward/cpu/Squares.h"
 
 namespace coppice {
 

@@ -12,6 +12,7 @@
 #include "ward/cpu/CentroidSpace.h"
 #include "ward/cpu/MatrixSpace.h"
 #include "ward/cpu/Merging.h"
+#include "ward/cpu/Rewriting.h"
 #include "ward/cpu/Tuning.h"
 
 namespace coppice {
@@ -21,17 +22,27 @@ bool needsMatrix(std::int32_t rows, Metric metric) {
   return geometryOf(metric) != Geometry::Euclidean || rows <= tuning::rowsForEuclideanMatrix;
 }
 
-Linkage linkWeights(const Weights& weights, const Progress& progress) {
-  MatrixSpace space(weights);
-  return mergeAll(space, weights.rows, weights.unit, progress);
+Linkage linkSquares(Squares squares, const Progress& progress) {
+  GrowingTree tree(squares.rows, squares.unit);
+  std::vector<float> sizes(squares.rows, 1);
+  if (squares.spare != nullptr) mergeByRewriting(squares, sizes, tree);
+  if (squares.rows > 1) {
+    MatrixSpace space(squares, std::move(sizes));
+    mergeAll(space, tree, progress);
+  }
+  return sortAndNumber(tree.leaves, tree.joins);
+}
+
+Linkage linkPoints(Points points, const Progress& progress) {
+  GrowingTree tree(points.rows, points.unit);
+  CentroidSpace space(std::move(points));
+  mergeAll(space, tree, progress);
+  return sortAndNumber(tree.leaves, tree.joins);
 }
 
 Linkage linkSet(const SetView& set, Metric metric, Pages& pages, const Progress& progress) {
-  if (needsMatrix(set.rows, metric)) return linkWeights(weigh(set, metric, pages, progress), progress);
-  Points points = pointsOf(set, metric);
-  const double unit = points.unit;
-  CentroidSpace space(std::move(points));
-  return mergeAll(space, set.rows, unit, progress);
+  if (needsMatrix(set.rows, metric)) return linkSquares(squaresOf(set, metric, pages, progress), progress);
+  return linkPoints(pointsOf(set, metric), progress);
 }
 
 Clustering clusteringOf(Linkage tree, const std::optional<CutRule>& rule) {
@@ -98,7 +109,7 @@ public:
 
   [[nodiscard]] double bytesNeeded(std::int32_t rows, std::int32_t columns, Metric metric) const override {
     constexpr double bookkeepingPerRow = 128;
-    const double matrix = needsMatrix(rows, metric) ? bytesOfWeights(rows) : 0;
+    const double matrix = needsMatrix(rows, metric) ? bytesOfSquares(rows) : 0;
     return matrix + rows * (bookkeepingPerRow + static_cast<double>(columns) * bytesPerNumber(metric));
   }
 
@@ -143,16 +154,16 @@ std::unique_ptr<Backend> openCpuBackend(int threads) {
 
 void linkOnHost(const HostBatch& batch) {
   const std::int64_t rows = batch.rows;
-  const double bytes = bytesOfWeights(batch.rows);
+  const double bytes = bytesOfSquares(batch.rows);
   if (bytes > 0x1p28 && bytes > freeMemory()) {
     throw Error("{} rows need {:.1f} GiB of memory, which is more than is free", rows, bytes / 0x1p30);
   }
   const CutRule rule{CutRule::Kind::Clusters, static_cast<double>(batch.clusters)};
   shareSets(batch.sets, bytes, [&](std::int64_t set, Pages& pages) {
-    const auto weights = weighUninspected(batch.distances + set * rows * rows, batch.rows, pages);
+    const auto squares = squaresOfUninspected(batch.distances + set * rows * rows, batch.rows, pages);
     batch.counts[set] = -1;
-    if (!weights) return;
-    const Clustering result = clusteringOf(linkWeights(*weights, {}), rule);
+    if (!squares) return;
+    const Clustering result = clusteringOf(linkSquares(*squares, {}), rule);
     writeMatrix(result.tree, batch.trees + set * (rows - 1) * 4);
     std::ranges::copy(result.labels, batch.labels + set * rows);
     batch.counts[set] = result.count;

@@ -28,20 +28,61 @@ struct Nearest {
   float squared;
 };
 
+/// Two clusters that are each other's nearest. Their union takes the slot `into`.
+struct Pair {
+  std::int32_t into;
+  std::int32_t from;
+  float squared;
+};
+
 /// The first slot with the least `weights[j] / (size + sizes[j])` below `bound`. A NaN size hides its slot.
 [[nodiscard]] Nearest nearestInRow(const float* weights, const float* sizes, std::int64_t count, float size,
                                    float bound);
 
+/// `row[j] *= size + sizes[j]`
+void weighRow(float* row, const float* sizes, std::int64_t count, float size);
+
+/// `row[into] += row[from] - size * squared` for each merge in turn.
+void applyMerges(float* row, const Pair* merges, std::int64_t count, float size);
+
 /// `into[j] += from[j] - sizes[j] * squared`
 void mergeRows(float* into, const float* from, const float* sizes, std::int64_t count, float squared);
 
-/// `weights[j] = 2 * max(distances[j] * factor, 0)²`, for any `count`, in place if need be. Returns the largest
+/// `squares[j] = max(distances[j] * factor, 0)²`, for any `count`, in place if need be. Returns the largest
 /// absolute distance, or infinity if one is not finite.
-float weighDistances(const float* distances, std::int64_t count, float factor, float* weights);
+float squareDistances(const float* distances, std::int64_t count, float factor, float* squares);
 
-/// Twice the squared distances between two panels, as a block of rows `stride` apart and as its mirror image.
-void weighPanels(const float* first, const float* second, std::int64_t columns, bool cosine, float* block,
-                 float* mirror, std::int64_t stride);
+/// The squared distances between two panels, as a block of rows `stride` apart and as its mirror image.
+void squarePanels(const float* first, const float* second, std::int64_t columns, bool cosine, float* block,
+                  float* mirror, std::int64_t stride);
+
+/// The squared distances between `count` clusters, infinite on the diagonal.
+struct Matrix {
+  float* numbers;
+  std::int64_t stride;
+  std::int64_t count;
+  const float* sizes;
+
+  [[nodiscard]] float* row(std::int64_t index) const { return numbers + index * stride; }
+};
+
+/// Each cluster's nearest, and its squared distance.
+struct Neighbours {
+  std::int32_t* slots;
+  float* squares;
+};
+
+/// How a matrix shrinks: the unions of `pairs` come first, and new cluster j continues the old `sources[j]`.
+struct Round {
+  const Pair* pairs;
+  std::int64_t pairCount;
+  const std::int32_t* sources;
+};
+
+void searchRows(const Matrix& matrix, const Neighbours& neighbours);
+
+/// Fills `next` and finds its neighbours, spoiling `old`. `band` is room for `panelWidth` of the old rows.
+void rewrite(const Matrix& old, const Round& round, const Matrix& next, const Neighbours& neighbours, float* band);
 
 /// Centroids in panels, each coordinate the sum of a high and a low part. Ward's squared distance between two is
 /// `‖a - b‖² / (shareₐ + share_b)`, a share being half the reciprocal of a size. A NaN share hides its centroid.

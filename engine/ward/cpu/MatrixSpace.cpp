@@ -14,20 +14,20 @@ constexpr std::int64_t rowsPerTask = 8;
 
 }  // namespace
 
-MatrixSpace::MatrixSpace(const Weights& weights)
-    : weights_(weights), sizes_(kernels::padded(weights.rows), 1), visibleSizes_(sizes_), applied_(weights.rows) {
-  std::fill(visibleSizes_.begin() + weights.rows, visibleSizes_.end(), hidden);
-  log_.reserve(weights.rows);
+MatrixSpace::MatrixSpace(const Squares& squares, std::vector<float> sizes)
+    : weights_(squares), firstSizes_(std::move(sizes)), visibleSizes_(firstSizes_), applied_(squares.rows, -1) {
+  firstSizes_.resize(kernels::padded(squares.rows));
+  visibleSizes_.resize(firstSizes_.size(), hidden);
+  sizes_ = firstSizes_;
+  log_.reserve(squares.rows);
 }
 
 float* MatrixSpace::currentRow(std::int32_t slot) {
   float* row = weights_.row(slot);
-  const float size = sizes_[slot];
-#pragma GCC unroll 4
-  for (const Pair& pair : std::span(log_).subspan(applied_[slot])) {
-    row[pair.into] += row[pair.from] - size * pair.squared;
-  }
-  applied_[slot] = log_.size();
+  if (applied_[slot] < 0) kernels::weighRow(row, firstSizes_.data(), std::ssize(sizes_), sizes_[slot]);
+  const auto missed = std::span(log_).subspan(std::max(applied_[slot], 0));
+  if (!missed.empty()) kernels::applyMerges(row, missed.data(), std::ssize(missed), sizes_[slot]);
+  applied_[slot] = static_cast<std::int32_t>(log_.size());
   return row;
 }
 

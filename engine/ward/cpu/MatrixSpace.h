@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "ward/cpu/Space.h"
-#include "ward/cpu/Weights.h"
+#include "ward/cpu/Squares.h"
 
 namespace coppice {
 
@@ -14,7 +14,8 @@ namespace coppice {
 /// that it has missed when it is next read.
 class MatrixSpace final : public Space {
 public:
-  explicit MatrixSpace(const Weights& weights);
+  /// Takes over the matrix of clusters that have `sizes`, and turns each row into weights when it is first read.
+  MatrixSpace(const Squares& squares, std::vector<float> sizes);
 
   [[nodiscard]] kernels::Nearest visit(std::int32_t slot, float bound) override;
   void search(std::span<const std::int32_t> slots, std::span<kernels::Nearest> nearest) override;
@@ -23,13 +24,14 @@ public:
 private:
   float* currentRow(std::int32_t slot);
 
-  Weights weights_;
+  Squares weights_;
+  std::vector<float> firstSizes_;
   std::vector<float> sizes_;
   /// NaN for the hidden, the dead and the padding.
   std::vector<float> visibleSizes_;
   std::vector<Pair> log_;
-  /// How much of the log each row has applied.
-  std::vector<std::size_t> applied_;
+  /// How much of the log each row has applied; -1 before it is first read.
+  std::vector<std::int32_t> applied_;
 };
 
 }  // namespace coppice

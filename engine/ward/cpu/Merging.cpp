@@ -18,14 +18,14 @@ constexpr NodeId gone = -1;
 /// cluster closer than its nearest was. Here are two ways to find such pairs.
 class Merger {
 public:
-  Merger(Space& space, std::int32_t leaves, double unit, const Progress& progress)
-      : space_(space), leaves_(leaves), unit_(unit), progress_(progress), nodes_(leaves) {
-    std::iota(nodes_.begin(), nodes_.end(), 0);
-    joins_.reserve(leaves);
-  }
+  Merger(Space& space, GrowingTree& tree, const Progress& progress)
+      : space_(space),
+        tree_(tree),
+        progress_(progress),
+        nodes_(tree.tops),
+        slots_(static_cast<std::int32_t>(nodes_.size())) {}
 
-  [[nodiscard]] std::int64_t live() const { return leaves_ - std::ssize(joins_); }
-  [[nodiscard]] Linkage tree() const { return sortAndNumber(leaves_, joins_); }
+  [[nodiscard]] std::int64_t live() const { return tree_.leaves - std::ssize(tree_.joins); }
 
   /// Steps from a cluster to its nearest until two are each other's: under 3n searches on any input, on one thread.
   /// Clusters on the chain are hidden, so it cannot loop even where rounding makes distances asymmetric.
@@ -34,10 +34,10 @@ public:
     std::int32_t start = 0;
     for (std::int64_t step = 1; live() > target || !chain.empty(); ++step) {
       if (chain.empty()) {
-        while (nodes_[start] == gone) start = (start + 1) % leaves_;
+        while (nodes_[start] == gone) start = start + 1 < slots_ ? start + 1 : 0;
         chain.push_back({start, kernels::infinity});
         // Starting elsewhere each time keeps trees of tied clusters shallow, and with them the rounding.
-        start = (start + 1) % leaves_;
+        start = start + 1 < slots_ ? start + 1 : 0;
       }
       const Nearest tip = chain.back();
       if (const Nearest next = space_.visit(tip.slot, tip.squared); next.slot >= 0) {
@@ -54,16 +54,16 @@ public:
 
   /// Searches on every thread and merges all reciprocal pairs, until a round finds too few to repay its searches.
   void mergeByRounds() {
-    std::vector<std::int32_t> slots(leaves_);
+    std::vector<std::int32_t> slots(slots_);
     std::iota(slots.begin(), slots.end(), 0);
     const auto isGone = [&](std::int32_t slot) { return nodes_[slot] == gone; };
     std::erase_if(slots, isGone);
     std::vector<std::int32_t> stale = slots;
-    std::vector<Nearest> nearest(leaves_);
+    std::vector<Nearest> nearest(slots_);
     while (live() > 1) {
       search(stale, nearest);
       const std::vector<Pair> pairs = reciprocalPairs(slots, nearest);
-      const auto firstNewNode = static_cast<NodeId>(leaves_ + joins_.size());
+      const auto firstNewNode = tree_.nextNode();
       merge(pairs);
       if (std::ssize(pairs) * tuning::searchesPerMerge < std::ssize(stale) + live() / 8) return;
 
@@ -100,35 +100,30 @@ private:
   void merge(std::span<const Pair> pairs) {
     space_.merge(pairs);
     for (const Pair& pair : pairs) {
-      const auto node = static_cast<NodeId>(leaves_ + joins_.size());
-      joins_.push_back({nodes_[pair.into], nodes_[pair.from], std::sqrt(std::max<double>(pair.squared, 0)) * unit_});
-      nodes_[pair.into] = node;
+      nodes_[pair.into] = tree_.join(pair);
       nodes_[pair.from] = gone;
     }
   }
 
-  void report() const { progress_.report(1 - std::pow(static_cast<double>(live()) / leaves_, 2)); }
+  void report() const { progress_.report(1 - std::pow(static_cast<double>(live()) / tree_.leaves, 2)); }
 
   Space& space_;
-  std::int32_t leaves_;
-  double unit_;
+  GrowingTree& tree_;
   const Progress& progress_;
-  /// The node in each slot.
-  std::vector<NodeId> nodes_;
-  std::vector<Join> joins_;
+  std::vector<NodeId>& nodes_;
+  std::int32_t slots_;
 };
 
 }  // namespace
 
-Linkage mergeAll(Space& space, std::int32_t leaves, double unit, const Progress& progress) {
+void mergeAll(Space& space, GrowingTree& tree, const Progress& progress) {
   // The way depends on the set alone, never on the thread count: the two ways break ties differently.
-  Merger merger(space, leaves, unit, progress);
+  Merger merger(space, tree, progress);
   while (merger.live() > tuning::rowsForChainAlone) {
     merger.mergeByRounds();
     merger.mergeByChain(std::max<std::int64_t>(merger.live() / 2, 1));
   }
   merger.mergeByChain(1);
-  return merger.tree();
 }
 
 }  // namespace coppice

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "core/Progress.h"
-#include "tree/Linkage.h"
+#include "ward/cpu/GrowingTree.h"
 #include "ward/cpu/Space.h"
 
 namespace coppice {
 
-/// Merges a space of one leaf or more down to one cluster. Heights are multiplied by `unit`.
-[[nodiscard]] Linkage mergeAll(Space& space, std::int32_t leaves, double unit, const Progress& progress);
+/// Merges a space, whose slots hold the tree's tops, down to one cluster.
+void mergeAll(Space& space, GrowingTree& tree, const Progress& progress);
 
 }  // namespace coppice

@@ -6,14 +6,9 @@
 
 namespace coppice {
 
-/// Two clusters that are each other's nearest. Their union takes the slot `into`.
-struct Pair {
-  std::int32_t into;
-  std::int32_t from;
-  float squared;
-};
+using kernels::Pair;
 
-/// The live clusters of one set and Ward's squared distances between them. Leaf i starts in slot i.
+/// The live clusters of one set and Ward's squared distances between them. Each has a slot.
 class Space {
 public:
   virtual ~Space() = default;

@@ -5,6 +5,8 @@
 /// The CPU engine's constants.
 namespace coppice::tuning {
 
+inline constexpr std::int32_t rowsForRewriting = 1280;
+inline constexpr std::int64_t readsPerRemovedEntry = 7;
 inline constexpr std::int32_t rowsForOneThread = 1024;
 inline constexpr std::int32_t rowsForChainAlone = 4096;
 inline constexpr std::int32_t rowsForEuclideanMatrix = 8192;

@@ -1,79 +1,17 @@
-#include "ward/cpu/Kernels.h"
-
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <cmath>
 #include <vector>
 
+#include "ward/cpu/Kernels.h"
+
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "ward/cpu/Kernels.cpp"
+#define HWY_TARGET_INCLUDE "ward/cpu/PointKernels.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "ward/cpu/Vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace coppice::kernels::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
-using Floats = hn::CappedTag<float, panelWidth / 2>;
-using Vector = hn::Vec<Floats>;
-constexpr Floats d;
-constexpr std::int64_t lanes = hn::MaxLanes(d);
-
-/// The least value seen in each lane, and where. Slots are below 2²⁴, so floats hold them exactly.
-struct Minima {
-  Vector values;
-  Vector slots;
-
-  HWY_INLINE void offer(Vector candidates, Vector candidateSlots) {
-    const auto better = hn::Lt(candidates, values);
-    values = hn::IfThenElse(better, candidates, values);
-    slots = hn::IfThenElse(better, candidateSlots, slots);
-  }
-
-  [[nodiscard]] HWY_INLINE Nearest least() const {
-    const Vector value = hn::MinOfLanes(d, values);
-    const Vector tied = hn::IfThenElse(hn::Eq(values, value), slots, hn::Set(d, infinity));
-    return {static_cast<std::int32_t>(hn::GetLane(hn::MinOfLanes(d, tied))), hn::GetLane(value)};
-  }
-};
-
-Nearest nearestInRow(const float* weights, const float* sizes, std::int64_t count, float size, float bound) {
-  Minima minima{hn::Set(d, bound), hn::Set(d, -1)};
-  Vector slots = hn::Iota(d, 0);
-  for (std::int64_t j = 0; j < count; j += lanes) {
-    minima.offer(hn::Div(hn::LoadU(d, weights + j), hn::Add(hn::LoadU(d, sizes + j), hn::Set(d, size))), slots);
-    slots = hn::Add(slots, hn::Set(d, lanes));
-  }
-  return minima.least();
-}
-
-void mergeRows(float* into, const float* from, const float* sizes, std::int64_t count, float squared) {
-  for (std::int64_t j = 0; j < count; j += lanes) {
-    const Vector gain = hn::NegMulAdd(hn::LoadU(d, sizes + j), hn::Set(d, squared), hn::LoadU(d, from + j));
-    hn::StoreU(hn::Add(hn::LoadU(d, into + j), gain), d, into + j);
-  }
-}
-
-float weighDistances(const float* distances, std::int64_t count, float factor, float* weights) {
-  // Compared as integers, NaN and infinity come out on top.
-  const hn::RebindToSigned<Floats> bits;
-  auto tops = hn::Zero(bits);
-  std::int64_t j = 0;
-  for (; j + lanes <= count; j += lanes) {
-    const Vector given = hn::LoadU(d, distances + j);
-    tops = hn::Max(tops, hn::BitCast(bits, hn::Abs(given)));
-    const Vector distance = hn::Max(hn::Mul(given, hn::Set(d, factor)), hn::Zero(d));
-    hn::StoreU(hn::Mul(hn::Add(distance, distance), distance), d, weights + j);
-  }
-  std::int32_t top = hn::GetLane(hn::MaxOfLanes(bits, tops));
-  for (; j < count; ++j) {
-    top = std::max(top, std::bit_cast<std::int32_t>(std::abs(distances[j])));
-    const float distance = std::max(distances[j] * factor, 0.0F);
-    weights[j] = 2 * distance * distance;
-  }
-  return std::bit_cast<float>(std::min(top, std::bit_cast<std::int32_t>(infinity)));
-}
 
 constexpr std::int64_t tileRows = 4;
 /// Sums for `tileRows` points against two vectors of points: as many as keep the multiply-add units busy.
@@ -91,7 +29,8 @@ template <bool Cosine>
 HWY_INLINE Tile sumTile(const float* few, const float* many, std::int64_t columns) {
   constexpr std::int64_t stretch = 256;
   Tile totals;
-  totals.fill(hn::Zero(d));
+#pragma GCC unroll 8
+  for (Vector& total : totals) total = hn::Zero(d);
   for (std::int64_t start = 0; start < columns; start += stretch) {
     Tile sums;
 #pragma GCC unroll 8
@@ -110,7 +49,7 @@ HWY_INLINE Tile sumTile(const float* few, const float* many, std::int64_t column
 }
 
 template <bool Cosine>
-void weighBlock(const float* first, const float* second, std::int64_t columns, float* block, std::int64_t stride) {
+void squareBlock(const float* first, const float* second, std::int64_t columns, float* block, std::int64_t stride) {
   for (std::int64_t left = 0; left < panelWidth; left += 2 * lanes) {
     for (std::int64_t top = 0; top < panelWidth; top += tileRows) {
       const Tile sums = sumTile<Cosine>(first + top, second + left, columns);
@@ -121,15 +60,15 @@ void weighBlock(const float* first, const float* second, std::int64_t columns, f
           const Vector distance = hn::Clamp(hn::Sub(hn::Set(d, 1), sums[i]), hn::Zero(d), hn::Set(d, 2));
           squared = hn::Mul(distance, distance);
         }
-        hn::StoreU(hn::Add(squared, squared), d, block + (top + i / 2) * stride + left + i % 2 * lanes);
+        hn::StoreU(squared, d, block + (top + i / 2) * stride + left + i % 2 * lanes);
       }
     }
   }
 }
 
-void weighPanels(const float* first, const float* second, std::int64_t columns, bool cosine, float* block,
-                 float* mirror, std::int64_t stride) {
-  (cosine ? weighBlock<true> : weighBlock<false>)(first, second, columns, block, stride);
+void squarePanels(const float* first, const float* second, std::int64_t columns, bool cosine, float* block,
+                  float* mirror, std::int64_t stride) {
+  (cosine ? squareBlock<true> : squareBlock<false>)(first, second, columns, block, stride);
   if (mirror == block) return;
   for (std::int64_t i = 0; i < panelWidth; ++i) {
 #pragma GCC unroll 8
@@ -150,7 +89,7 @@ Nearest nearestCentroid(const Centroids& all, std::int32_t place, float share, f
                                         hn::Sub(hn::LoadU(d, all.low + start + k), hn::Set(d, low[k])));
       sum = hn::MulAdd(difference, difference, sum);
     }
-    const Vector slots = hn::Add(hn::Iota(d, 0), hn::Set(d, static_cast<float>(j)));
+    const Vector slots = slotsFrom(j);
     const Vector squared = hn::Div(sum, hn::Add(hn::LoadU(d, all.shares + j), hn::Set(d, share)));
     minima.offer(hn::IfThenElse(hn::Eq(slots, hn::Set(d, static_cast<float>(place))), hn::Set(d, infinity), squared),
                  slots);
@@ -210,28 +149,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace coppice::kernels {
 
-HWY_EXPORT(nearestInRow);
-HWY_EXPORT(mergeRows);
-HWY_EXPORT(weighDistances);
-HWY_EXPORT(weighPanels);
+HWY_EXPORT(squarePanels);
 HWY_EXPORT(nearestCentroid);
 HWY_EXPORT(roughlyNearestCentroids);
 
-Nearest nearestInRow(const float* weights, const float* sizes, std::int64_t count, float size, float bound) {
-  return HWY_DYNAMIC_DISPATCH(nearestInRow)(weights, sizes, count, size, bound);
-}
-
-void mergeRows(float* into, const float* from, const float* sizes, std::int64_t count, float squared) {
-  HWY_DYNAMIC_DISPATCH(mergeRows)(into, from, sizes, count, squared);
-}
-
-float weighDistances(const float* distances, std::int64_t count, float factor, float* weights) {
-  return HWY_DYNAMIC_DISPATCH(weighDistances)(distances, count, factor, weights);
-}
-
-void weighPanels(const float* first, const float* second, std::int64_t columns, bool cosine, float* block,
-                 float* mirror, std::int64_t stride) {
-  HWY_DYNAMIC_DISPATCH(weighPanels)(first, second, columns, cosine, block, mirror, stride);
+void squarePanels(const float* first, const float* second, std::int64_t columns, bool cosine, float* block,
+                  float* mirror, std::int64_t stride) {
+  HWY_DYNAMIC_DISPATCH(squarePanels)(first, second, columns, cosine, block, mirror, stride);
 }
 
 Nearest nearestCentroid(const Centroids& all, std::int32_t place, float share, float bound) {

@@ -1,0 +1,188 @@
+#include <algorithm>
+#include <array>
+
+#include "ward/cpu/Kernels.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ward/cpu/RewriteKernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "ward/cpu/Vectors-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace coppice::kernels::HWY_NAMESPACE {
+
+/// A band of clusters, one in each lane of two vectors.
+constexpr std::int64_t bandWidth = 2 * lanes;
+
+/// Follows the nearest of a band's clusters as their distances to one cluster after another go by.
+class BandSearch {
+public:
+  HWY_INLINE void offer(Vector left, Vector right) {
+    left_.offer(left, slot_);
+    right_.offer(right, slot_);
+    slot_ = hn::Add(slot_, hn::Set(d, 1));
+  }
+
+  HWY_INLINE void store(const Neighbours& neighbours, std::int64_t first) const {
+    const hn::RebindToSigned<Floats> integers;
+    hn::StoreU(left_.values, d, neighbours.squares + first);
+    hn::StoreU(right_.values, d, neighbours.squares + first + lanes);
+    hn::StoreU(hn::ConvertTo(integers, left_.slots), integers, neighbours.slots + first);
+    hn::StoreU(hn::ConvertTo(integers, right_.slots), integers, neighbours.slots + first + lanes);
+  }
+
+  HWY_INLINE BandSearch() : slot_(hn::Zero(d)), left_{hn::Set(d, infinity), slot_}, right_(left_) {}
+
+private:
+  Vector slot_;
+  Minima left_;
+  Minima right_;
+};
+
+void searchRows(const Matrix& matrix, const Neighbours& neighbours) {
+  const std::int64_t width = padded(matrix.count);
+  for (std::int64_t i = 0; i < matrix.count; ++i) {
+    const float* row = matrix.row(i);
+    Minima even{hn::Set(d, infinity), hn::Zero(d)};
+    Minima odd = even;
+    Vector slots = slotsFrom(0);
+    for (std::int64_t j = 0; j < width; j += 2 * lanes) {
+      even.offer(hn::LoadU(d, row + j), slots);
+      odd.offer(hn::LoadU(d, row + j + lanes), slots);
+      slots = hn::Add(slots, hn::Set(d, 2 * lanes));
+    }
+    even.offer(odd.values, hn::Add(odd.slots, hn::Set(d, lanes)));
+    const Nearest nearest = even.least();
+    neighbours.slots[i] = nearest.slot;
+    neighbours.squares[i] = nearest.squared;
+  }
+}
+
+/// The Lance-Williams update for one pair.
+struct Union {
+  Vector firstSize;
+  Vector secondSize;
+  Vector squared;
+
+  HWY_INLINE Union(const Pair& pair, const float* sizes)
+      : firstSize(hn::Set(d, sizes[pair.into])),
+        secondSize(hn::Set(d, sizes[pair.from])),
+        squared(hn::Set(d, pair.squared)) {}
+
+  /// The squared distances to clusters of `sizes`, from theirs to the two halves.
+  [[nodiscard]] HWY_INLINE Vector from(const float* toFirst, const float* toSecond, Vector sizes) const {
+    const Vector withFirst = hn::Add(firstSize, sizes);
+    const Vector rest = hn::MulSub(hn::Add(secondSize, sizes), hn::LoadU(d, toSecond), hn::Mul(sizes, squared));
+    return hn::Div(hn::MulAdd(withFirst, hn::LoadU(d, toFirst), rest), hn::Add(withFirst, secondSize));
+  }
+};
+
+void uniteRows(const Matrix& matrix, const Pair& pair) {
+  const Union both(pair, matrix.sizes);
+  float* into = matrix.row(pair.into);
+  const float* from = matrix.row(pair.from);
+  const float* sizes = matrix.sizes;
+  for (std::int64_t j = 0, count = matrix.count; j < count; j += lanes) {
+    hn::StoreU(both.from(into + j, from + j, hn::LoadU(d, sizes + j)), d, into + j);
+  }
+}
+
+#if HWY_TARGET == HWY_SCALAR
+void transpose(const float* const* rows, std::int64_t count, float* band) {
+  for (std::int64_t j = 0; j < count; ++j) band[j * bandWidth] = rows[0][j];
+}
+#else
+/// Four numbers from every fourth row.
+template <typename Tag>
+HWY_INLINE hn::Vec<Tag> loadFours(Tag tag, const float* const* rows, std::int64_t column) {
+  if constexpr (hn::MaxLanes(Tag()) == 4) {
+    return hn::LoadU(tag, rows[0] + column);
+  } else {
+    const hn::Half<Tag> half;
+    return hn::Combine(tag, loadFours(half, rows + hn::MaxLanes(half), column), loadFours(half, rows, column));
+  }
+}
+
+/// Turns `lanes` rows into half a band.
+HWY_INLINE void transpose(const float* const* rows, std::int64_t count, float* band) {
+  const hn::Repartition<double, Floats> twos;
+  for (std::int64_t j = 0; j < count; j += 4) {
+    const auto interleave = [&](std::int64_t row, bool upper) HWY_ATTR {
+      const Vector even = loadFours(d, rows + row, j);
+      const Vector odd = loadFours(d, rows + row + 1, j);
+      return hn::BitCast(twos, upper ? hn::InterleaveUpper(d, even, odd) : hn::InterleaveLower(d, even, odd));
+    };
+    const std::array mixed{interleave(0, false), interleave(2, false), interleave(0, true), interleave(2, true)};
+#pragma GCC unroll 2
+    for (std::int64_t i = 0; i < 4; i += 2) {
+      float* column = band + (j + i) * bandWidth;
+      hn::StoreU(hn::BitCast(d, hn::InterleaveLower(twos, mixed[i], mixed[i + 1])), d, column);
+      hn::StoreU(hn::BitCast(d, hn::InterleaveUpper(twos, mixed[i], mixed[i + 1])), d, column + bandWidth);
+    }
+  }
+}
+#endif
+
+/// Lays the rows of the new clusters from `first` on side by side, so that joining columns is vector work too.
+void gatherBand(const Matrix& old, const Round& round, std::int64_t first, float* band) {
+  for (std::int64_t start = first; start < first + bandWidth; start += lanes) {
+    for (std::int64_t i = start; i < std::min(start + lanes, round.pairCount); ++i) uniteRows(old, round.pairs[i]);
+    std::array<const float*, lanes> rows{};
+#pragma GCC unroll 16
+    for (std::int64_t i = 0; i < lanes; ++i) rows[i] = old.row(round.sources[start + i]);
+    transpose(rows.data(), old.count, band + start - first);
+  }
+}
+
+void rewrite(const Matrix& old, const Round& round, const Matrix& next, const Neighbours& neighbours, float* band) {
+  // Copies, since a vector store may alias anything and would have these read again after each.
+  const auto [pairs, pairCount, sources] = round;
+  const auto [numbers, stride, count, sizes] = next;
+  for (std::int64_t first = 0; first < count; first += bandWidth) {
+    gatherBand(old, round, first, band);
+    BandSearch search;
+    float* out = numbers + first;
+    // By symmetry, the band's rows are written as columns.
+    const auto write = [&, step = stride](Vector left, Vector right) HWY_ATTR {
+      hn::StoreU(left, d, out);
+      hn::StoreU(right, d, out + lanes);
+      out += step;
+      search.offer(left, right);
+    };
+    const Vector leftSizes = hn::LoadU(d, sizes + first);
+    const Vector rightSizes = hn::LoadU(d, sizes + first + lanes);
+    for (std::int64_t j = 0; j < pairCount; ++j) {
+      const Union both(pairs[j], old.sizes);
+      const float* into = band + pairs[j].into * bandWidth;
+      const float* from = band + pairs[j].from * bandWidth;
+      write(both.from(into, from, leftSizes), both.from(into + lanes, from + lanes, rightSizes));
+    }
+#pragma GCC unroll 2
+    for (std::int64_t j = pairCount; j < count; ++j) {
+      const float* column = band + sources[j] * bandWidth;
+      write(hn::LoadU(d, column), hn::LoadU(d, column + lanes));
+    }
+    search.store(neighbours, first);
+  }
+}
+
+}  // namespace coppice::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace coppice::kernels {
+
+HWY_EXPORT(searchRows);
+HWY_EXPORT(rewrite);
+
+void searchRows(const Matrix& matrix, const Neighbours& neighbours) {
+  HWY_DYNAMIC_DISPATCH(searchRows)(matrix, neighbours);
+}
+
+void rewrite(const Matrix& old, const Round& round, const Matrix& next, const Neighbours& neighbours, float* band) {
+  HWY_DYNAMIC_DISPATCH(rewrite)(old, round, next, neighbours, band);
+}
+
+}  // namespace coppice::kernels
+#endif

@@ -1,0 +1,117 @@
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "ward/cpu/Kernels.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ward/cpu/RowKernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "ward/cpu/Vectors-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace coppice::kernels::HWY_NAMESPACE {
+
+Nearest nearestInRow(const float* weights, const float* sizes, std::int64_t count, float size, float bound) {
+  Nearest best{-1, bound};
+  for (std::int64_t start = 0; start < count; start += panelWidth) {
+    // Few panels hold a new best, and finding that out takes no division.
+    const Vector limit = hn::Set(d, best.squared);
+    const Vector ownPart = hn::Mul(limit, hn::Set(d, size));
+    auto closer = hn::FirstN(d, 0);
+#pragma GCC unroll 8
+    for (std::int64_t j = 0; j < panelWidth; j += lanes) {
+      const Vector weightAtLimit = hn::MulAdd(hn::LoadU(d, sizes + start + j), limit, ownPart);
+      closer = hn::Or(closer, hn::Lt(hn::LoadU(d, weights + start + j), weightAtLimit));
+    }
+    if (HWY_LIKELY(hn::AllFalse(d, closer))) continue;
+
+    Minima minima{limit, hn::Set(d, static_cast<float>(best.slot))};
+#pragma GCC unroll 8
+    for (std::int64_t j = 0; j < panelWidth; j += lanes) {
+      const Vector divisor = hn::Add(hn::LoadU(d, sizes + start + j), hn::Set(d, size));
+      minima.offer(hn::Div(hn::LoadU(d, weights + start + j), divisor), slotsFrom(start + j));
+    }
+    best = minima.least();
+  }
+  return best;
+}
+
+void weighRow(float* row, const float* sizes, std::int64_t count, float size) {
+#pragma GCC unroll 4
+  for (std::int64_t j = 0; j < count; j += lanes) {
+    hn::StoreU(hn::Mul(hn::LoadU(d, row + j), hn::Add(hn::LoadU(d, sizes + j), hn::Set(d, size))), d, row + j);
+  }
+}
+
+void applyMerges(float* row, const Pair* merges, std::int64_t count, float size) {
+#pragma GCC unroll 4
+  for (const Pair* pair = merges; pair != merges + count; ++pair) {
+    row[pair->into] += row[pair->from] - size * pair->squared;
+  }
+}
+
+void mergeRows(float* into, const float* from, const float* sizes, std::int64_t count, float squared) {
+#pragma GCC unroll 4
+  for (std::int64_t j = 0; j < count; j += lanes) {
+    const Vector gain = hn::NegMulAdd(hn::LoadU(d, sizes + j), hn::Set(d, squared), hn::LoadU(d, from + j));
+    hn::StoreU(hn::Add(hn::LoadU(d, into + j), gain), d, into + j);
+  }
+}
+
+float squareDistances(const float* distances, std::int64_t count, float factor, float* squares) {
+  // Compared as integers, NaN and infinity come out on top.
+  const hn::RebindToSigned<Floats> bits;
+  auto tops = hn::Zero(bits);
+  std::int64_t j = 0;
+  for (; j + lanes <= count; j += lanes) {
+    __builtin_prefetch(distances + j + 512);  // The processor itself stops at the end of each page.
+    const Vector given = hn::LoadU(d, distances + j);
+    tops = hn::Max(tops, hn::BitCast(bits, hn::Abs(given)));
+    const Vector distance = hn::Max(hn::Mul(given, hn::Set(d, factor)), hn::Zero(d));
+    hn::StoreU(hn::Mul(distance, distance), d, squares + j);
+  }
+  std::int32_t top = hn::GetLane(hn::MaxOfLanes(bits, tops));
+  for (; j < count; ++j) {
+    top = std::max(top, std::bit_cast<std::int32_t>(std::abs(distances[j])));
+    const float distance = std::max(distances[j] * factor, 0.0F);
+    squares[j] = distance * distance;
+  }
+  return std::bit_cast<float>(std::min(top, std::bit_cast<std::int32_t>(infinity)));
+}
+
+}  // namespace coppice::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace coppice::kernels {
+
+HWY_EXPORT(nearestInRow);
+HWY_EXPORT(weighRow);
+HWY_EXPORT(applyMerges);
+HWY_EXPORT(mergeRows);
+HWY_EXPORT(squareDistances);
+
+Nearest nearestInRow(const float* weights, const float* sizes, std::int64_t count, float size, float bound) {
+  return HWY_DYNAMIC_DISPATCH(nearestInRow)(weights, sizes, count, size, bound);
+}
+
+void weighRow(float* row, const float* sizes, std::int64_t count, float size) {
+  HWY_DYNAMIC_DISPATCH(weighRow)(row, sizes, count, size);
+}
+
+void applyMerges(float* row, const Pair* merges, std::int64_t count, float size) {
+  HWY_DYNAMIC_DISPATCH(applyMerges)(row, merges, count, size);
+}
+
+void mergeRows(float* into, const float* from, const float* sizes, std::int64_t count, float squared) {
+  HWY_DYNAMIC_DISPATCH(mergeRows)(into, from, sizes, count, squared);
+}
+
+float squareDistances(const float* distances, std::int64_t count, float factor, float* squares) {
+  return HWY_DYNAMIC_DISPATCH(squareDistances)(distances, count, factor, squares);
+}
+
+}  // namespace coppice::kernels
+#endif
