@@ -1,16 +1,24 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "core/Progress.h"
 
 namespace coppice {
 
+/// Spells out control characters but for newlines, so that a name from a file cannot steer the terminal.
+[[nodiscard]] std::string printable(std::string_view text);
+
 /// Writes a line to standard error, clear of the progress bar.
 void say(std::string_view line);
+void warn(std::string_view sentence);
 
 /// Draws the progress bar if standard error is a terminal.
 void showProgress(double share);
+void hideProgress();
+
+[[nodiscard]] double secondsSinceStart();
 
 /// A token that Ctrl-C or a termination signal stops. Call it before any thread starts.
 [[nodiscard]] std::stop_token stopOnSignal();

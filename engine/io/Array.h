@@ -47,12 +47,19 @@ public:
   /// The whole array. Check its shape first.
   [[nodiscard]] std::vector<double> doubles() const { return doubles(0, size_); }
   /// Throws if a number is not whole.
-  [[nodiscard]] std::vector<std::int64_t> integers() const;
+  [[nodiscard]] std::vector<std::int64_t> integers(std::int64_t first, std::int64_t count) const;
+  [[nodiscard]] std::vector<std::int64_t> integers() const { return integers(0, size_); }
+
+  /// Whether threads that read different parts get done sooner than one that reads them in order.
+  [[nodiscard]] virtual bool readsInParallel() const = 0;
 
 protected:
   Array(std::string place, Shape shape, ElementType type);
 
 private:
+  template <typename Number>
+  void readAs(std::int64_t first, std::int64_t count, Number* out) const;
+
   /// Copies a run of elements just as the file holds them.
   virtual void readStored(std::int64_t first, std::int64_t count, std::byte* out) const = 0;
 

@@ -21,6 +21,8 @@ public:
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] std::int64_t size() const { return size_; }
+  /// Seconds since 1970.
+  [[nodiscard]] std::int64_t modified() const { return modified_; }
   /// Throws if the file ends too soon.
   void read(std::int64_t offset, std::int64_t bytes, void* out) const;
   /// Up to `bytes` bytes; fewer at the end of the file.
@@ -30,6 +32,7 @@ private:
   std::filesystem::path path_;
   int descriptor_;
   std::int64_t size_ = 0;
+  std::int64_t modified_ = 0;
 };
 
 }  // namespace coppice

@@ -29,6 +29,9 @@ private:
   int descriptor_ = -1;
 };
 
+/// Whether two paths name one file, existing or yet to be written.
+[[nodiscard]] bool isSameFile(const std::filesystem::path& a, const std::filesystem::path& b);
+
 /// Throws if `output` is `input` under any name.
 void refuseToOverwrite(const std::filesystem::path& input, const std::filesystem::path& output);
 

@@ -28,6 +28,8 @@ struct Provenance {
   CutRule cut;
   std::string engine;
   Shard shard;
+  /// Whether pooled vectors are scaled to length 1.
+  bool normalized = false;
 };
 
 /// The trees of a result file. The three lists run in step.

@@ -61,10 +61,19 @@ struct SetBatch {
 struct Origin {
   std::filesystem::path path;
   InputOptions options;
+  /// Of the sets' sizes and a sample of the bytes, so it holds for a copy of the file.
   std::string fingerprint;
+  /// Seconds since 1970. A later time with the same fingerprint means a copy, or an edit that the sample missed.
+  std::int64_t modified = 0;
 };
 
-struct Layout;
+/// Throws if `output` is the input or its file of lengths.
+void refuseToOverwrite(const Origin& input, const std::filesystem::path& output);
+
+/// "1 set" or "12,000 sets".
+[[nodiscard]] std::string countOf(std::int64_t count, std::string_view noun);
+
+class Layout;
 
 /// A file of embedding sets, in any layout that Coppice knows. Vectors stay on disk until they are asked for.
 /// Any thread may call any function. The file stays open as long as this lives.
@@ -108,6 +117,8 @@ public:
   [[nodiscard]] std::vector<double> coordinates(SetIndex set) const;
 
 private:
+  void requireWithinLimit(SetIndex set) const;
+
   std::filesystem::path path_;
   Origin origin_;
   std::unique_ptr<const Layout> layout_;

@@ -25,6 +25,10 @@ struct LinkJob {
 /// The size of linking the whole file, for `Linker`'s choice of back end.
 [[nodiscard]] Workload workloadOf(const Source& source);
 
+/// Why the set cannot be linked, as far as its shape tells.
+[[nodiscard]] std::optional<std::string> refusalOf(const Source& source, SetIndex set, const Linker& linker,
+                                                   const Recipe& recipe);
+
 /// Reads and links the queue's sets, and hands each batch to `deliver` on the calling thread, which may move the
 /// results out. Meanwhile two threads of its own read and link the next batches. Batches start small, so that the first
 /// comes at once, and grow to some tens of megabytes. Throws `Cancelled`, `Error`, or whatever `deliver` throws.

@@ -1,0 +1,60 @@
+#include "io/InputFile.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <system_error>
+
+#include "core/Error.h"
+
+namespace coppice {
+
+FileKind kindOfFile(const std::filesystem::path& path) {
+  const InputFile file(path);
+  if (file.size() == 0) throw Error("{} is empty.", path.string());
+  if (file.text(0, 6) == "\x93NUMPY") return FileKind::Npy;
+  // HDF5 may follow a block of the user's own, as in MATLAB's files.
+  for (std::int64_t offset = 0; offset < file.size(); offset = std::max<std::int64_t>(512, 2 * offset)) {
+    if (file.text(offset, 8) == "\x89HDF\r\n\x1a\n") return FileKind::Hdf5;
+  }
+  return FileKind::Other;
+}
+
+// Without O_NONBLOCK, opening a pipe would wait for its writer.
+InputFile::InputFile(std::filesystem::path path)
+    : path_(std::move(path)), descriptor_(::open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+  if (descriptor_ < 0) throw Error("{} cannot be opened: {}.", path_.string(), std::generic_category().message(errno));
+  struct stat status {};
+  if (::fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
+    ::close(descriptor_);
+    throw Error("{} is {}, not a file.", path_.string(), S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device");
+  }
+  size_ = status.st_size;
+  modified_ = status.st_mtime;
+}
+
+InputFile::~InputFile() {
+  ::close(descriptor_);
+}
+
+void InputFile::read(std::int64_t offset, std::int64_t bytes, void* out) const {
+  for (std::int64_t done = 0; done < bytes;) {
+    const ssize_t got = ::pread(descriptor_, static_cast<char*>(out) + done, bytes - done, offset + done);
+    if (got == 0) throw Error("{} is cut off before byte {}.", path_.string(), offset + done);
+    if (got > 0) {
+      done += got;
+    } else if (errno != EINTR) {
+      throw Error("{} cannot be read: {}.", path_.string(), std::generic_category().message(errno));
+    }
+  }
+}
+
+std::string InputFile::text(std::int64_t offset, std::int64_t bytes) const {
+  std::string text(std::clamp<std::int64_t>(size_ - offset, 0, bytes), '\0');
+  read(offset, std::ssize(text), text.data());
+  return text;
+}
+
+}  // namespace coppice

@@ -1,0 +1,76 @@
+#include "io/OutputFile.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <random>
+#include <utility>
+
+#include "core/Error.h"
+
+namespace coppice {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void failToWrite(const fs::path& target) {
+  const int cause = errno;
+  throw Error("{} cannot be written: {}.", target.string(), std::generic_category().message(cause));
+}
+
+fs::path resolved(const fs::path& path) {
+  std::error_code error;
+  const fs::path whole = fs::weakly_canonical(fs::absolute(path, error), error);
+  return error ? path : whole;
+}
+
+}  // namespace
+
+OutputFile::OutputFile(fs::path target) : target_(std::move(target)), destination_(resolved(target_)) {
+  struct stat old {};
+  const bool replaces = ::stat(destination_.c_str(), &old) == 0;
+  if (!target_.has_filename() || (replaces && !S_ISREG(old.st_mode))) {
+    throw Error("\"{}\" cannot be written: it is not a plain file.", target_.string());
+  }
+  if (replaces && ::access(destination_.c_str(), W_OK) != 0) failToWrite(target_);
+
+  // A hidden name with another ending, so that "*.h5" never picks up a draft that a kill left behind.
+  draft_ = destination_.parent_path() / fmt::format(".coppice-{:08x}.part", std::random_device()());
+  descriptor_ = ::open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (descriptor_ < 0) failToWrite(target_);
+  if (replaces) ::fchmod(descriptor_, old.st_mode);
+}
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+  if (!draft_.empty()) ::unlink(draft_.c_str());
+}
+
+void OutputFile::append(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) failToWrite(target_);
+    if (written > 0) bytes.remove_prefix(written);
+  }
+}
+
+void OutputFile::commit() {
+  // A network file system may report a full disk only on closing.
+  if (::close(std::exchange(descriptor_, -1)) != 0) failToWrite(target_);
+  if (::rename(draft_.c_str(), destination_.c_str()) != 0) failToWrite(target_);
+  draft_.clear();
+}
+
+bool isSameFile(const fs::path& a, const fs::path& b) {
+  std::error_code missing;
+  return fs::equivalent(a, b, missing) || (!a.empty() && resolved(a) == resolved(b));
+}
+
+void refuseToOverwrite(const fs::path& input, const fs::path& output) {
+  if (isSameFile(input, output)) {
+    throw Error("{} is an input, and is never overwritten. Choose another output.", output.string());
+  }
+}
+
+}  // namespace coppice

@@ -1,0 +1,165 @@
+#include "io/Source.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "io/InputFile.h"
+#include "io/OutputFile.h"
+#include "io/layout/Layout.h"
+
+namespace coppice {
+namespace {
+
+std::string listOf(const std::vector<Candidate>& candidates) {
+  std::string list;
+  for (const auto& [dataset, shape] : candidates) list += fmt::format("\n  {}  {}", dataset, shape);
+  return list;
+}
+
+/// FNV-1a, which unlike std::hash is the same in every build.
+std::uint64_t hashOn(std::uint64_t hash, std::span<const std::byte> bytes) {
+  for (const std::byte byte : bytes) hash = (hash ^ static_cast<std::uint8_t>(byte)) * 0x100'0000'01b3;
+  return hash;
+}
+
+/// Takes in all of a file up to a megabyte, and as much again, evenly spread, of a larger one.
+std::string fingerprintOf(const InputFile& file, std::span<const std::int64_t> rows) {
+  constexpr std::int64_t samples = 256;
+  constexpr std::int64_t sampleBytes = 4096;
+  std::uint64_t hash = hashOn(0xcbf2'9ce4'8422'2325, std::as_bytes(rows));
+  for (std::int64_t i = 0; i < samples; ++i) {
+    const std::int64_t offset = std::max(i * sampleBytes, (file.size() - sampleBytes) * i / (samples - 1));
+    const std::string sample = file.text(offset, sampleBytes);
+    hash = hashOn(hash, std::as_bytes(std::span(sample)));
+  }
+  return fmt::format("{}-{:016x}", file.size(), hash);
+}
+
+}  // namespace
+
+AmbiguousInput::AmbiguousInput(const std::filesystem::path& path, std::vector<Candidate> candidates)
+    : Error("{} can be read in several ways. Choose one with --dataset:{}", path.string(), listOf(candidates)),
+      candidates_(std::make_shared<std::vector<Candidate>>(std::move(candidates))) {}
+
+void refuseToOverwrite(const Origin& input, const std::filesystem::path& output) {
+  refuseToOverwrite(input.path, output);
+  refuseToOverwrite(input.options.lengths, output);
+}
+
+std::string countOf(std::int64_t count, std::string_view noun) {
+  std::string digits = std::to_string(count);
+  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(digits.begin() + at, ',');
+  return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
+}
+
+Source::Source(const std::filesystem::path& path, const InputOptions& options, const Progress& progress)
+    : path_(path), layout_(openLayout(path, options, progress)) {
+  const InputFile file(path);
+  origin_ = {std::filesystem::absolute(path), options, fingerprintOf(file, layout_->contents().rows), file.modified()};
+  origin_.options.dataset = layout_->contents().dataset;
+  if (!options.lengths.empty()) origin_.options.lengths = std::filesystem::absolute(options.lengths);
+}
+
+Source::~Source() = default;
+
+std::string Source::reading() const {
+  std::string text = fmt::format("{} and {} of {}, from {}.", countOf(size(), "set"), countOf(totalRows(), "row"),
+                                 countOf(dimensions(), "dimension"), layout_->contents().description);
+  for (const std::string& remark : layout_->contents().remarks) text += ' ' + remark;
+  return text;
+}
+
+SetIndex Source::size() const {
+  return std::ssize(layout_->contents().rows);
+}
+
+std::int64_t Source::rows(SetIndex set) const {
+  return layout_->contents().rows.at(set);
+}
+
+std::int64_t Source::totalRows() const {
+  return std::reduce(layout_->contents().rows.begin(), layout_->contents().rows.end());
+}
+
+std::int64_t Source::dimensions() const {
+  return layout_->contents().dimensions;
+}
+
+std::int64_t Source::columns(SetIndex set, Metric metric) const {
+  return metric == Metric::Precomputed && layout_->contents().paddedSquare ? rows(set) : dimensions();
+}
+
+ElementType Source::storedType() const {
+  return layout_->contents().type;
+}
+
+std::string Source::name(SetIndex set) const {
+  const std::vector<std::string>& names = layout_->contents().names;
+  return names.empty() ? std::to_string(set) : names.at(set);
+}
+
+std::string Source::placeOf(SetIndex set) const {
+  if (layout_->contents().names.empty()) return fmt::format("{}: set {}", path_.string(), set);
+  return fmt::format("{}: set {} (\"{}\")", path_.string(), set, name(set));
+}
+
+bool Source::hasTokens() const {
+  return layout_->contents().hasTokens;
+}
+
+std::optional<PatchGrid> Source::grid(SetIndex set) const {
+  const std::vector<PatchGrid>& grids = layout_->contents().grids;
+  if (grids.empty() || grids.at(set).height == 0 || grids[set].width == 0) return std::nullopt;
+  return grids[set];
+}
+
+void Source::requireWithinLimit(SetIndex set) const {
+  if (rows(set) > maxRows) throw Error("{} has {} rows; the limit is {}.", placeOf(set), rows(set), maxRows);
+}
+
+void Source::read(std::span<const SetIndex> sets, Metric metric, SetBatch& batch) const {
+  std::vector<std::size_t> starts;
+  std::size_t bytes = 0;
+  for (const SetIndex set : sets) {
+    requireWithinLimit(set);
+    // Sets of one type follow each other without a gap; another type starts on its own boundary.
+    const std::size_t width = bytesOf(layout_->scalarOf(set));
+    starts.push_back((bytes + width - 1) / width * width);
+    bytes = starts.back() + rows(set) * dimensions() * width;
+  }
+  std::byte* memory = batch.memory.reset(bytes).data();
+  std::vector<Destination> destinations;
+  batch.sets.clear();
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    destinations.push_back({sets[i], memory + starts[i]});
+    batch.sets.push_back({memory + starts[i], layout_->scalarOf(sets[i]), static_cast<std::int32_t>(rows(sets[i])),
+                          static_cast<std::int32_t>(columns(sets[i], metric)), dimensions()});
+  }
+  layout_->read(destinations);
+  for (const Destination& destination : destinations) {
+    if (columns(destination.set, metric) < dimensions()) layout_->dropPaddingColumns(destination);
+  }
+}
+
+SetBatch Source::read(SetIndex set, Metric metric) const {
+  SetBatch batch;
+  read({&set, 1}, metric, batch);
+  return batch;
+}
+
+std::vector<std::string> Source::tokens(SetIndex set) const {
+  requireWithinLimit(set);
+  return layout_->tokens(set);
+}
+
+std::vector<std::uint8_t> Source::image(SetIndex set) const {
+  const auto& images = layout_->contents().images;
+  return images && grid(set) ? images->blob(set) : std::vector<std::uint8_t>();
+}
+
+std::vector<double> Source::coordinates(SetIndex set) const {
+  requireWithinLimit(set);
+  return layout_->coordinates(set);
+}
+
+}  // namespace coppice

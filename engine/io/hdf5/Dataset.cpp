@@ -1,0 +1,142 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/Error.h"
+#include "io/hdf5/Reading.h"
+
+namespace coppice::hdf5 {
+namespace {
+
+using Lengths = std::array<hsize_t, H5S_MAX_RANK>;
+
+/// Selects the largest box that starts at element `first` and lies within the run, and returns its lengths.
+Lengths selectBox(hid_t space, const Shape& shape, std::int64_t first, std::int64_t count, const std::string& place) {
+  Lengths start{};
+  Lengths box{};
+  std::int64_t step = 1;
+  bool whole = true;
+  for (std::size_t axis = shape.size(); axis-- > 0; step *= shape[axis]) {
+    const std::int64_t position = first / step % shape[axis];
+    const std::int64_t length = whole ? std::clamp<std::int64_t>(count / step, 1, shape[axis] - position) : 1;
+    whole = whole && length == shape[axis];
+    start[axis] = position;
+    box[axis] = length;
+  }
+  checked(H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, box.data(), nullptr), place);
+  return box;
+}
+
+/// Reading in order decompresses each chunk once only if the cache holds all those that one step of the first axis
+/// meets.
+Handle accessFor(hid_t creation, const Shape& shape, std::size_t elementBytes, const std::string& place) {
+  Handle access(H5Pcreate(H5P_DATASET_ACCESS), place);
+  checked(H5Pset_efile_prefix(access, "${ORIGIN}"), place);
+  Lengths chunk{};
+  if (H5Pget_layout(creation) != H5D_CHUNKED || H5Pget_chunk(creation, H5S_MAX_RANK, chunk.data()) < 1) return access;
+  double chunks = 1;
+  auto bytes = static_cast<double>(elementBytes);
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (axis > 0) chunks *= std::ceil(static_cast<double>(shape[axis]) / static_cast<double>(chunk[axis]));
+    bytes *= static_cast<double>(chunk[axis]);
+  }
+  const double cacheBytes = std::max(bytes, std::min(chunks * bytes, 256.0 * (1 << 20)));
+  const auto slots = static_cast<std::size_t>(std::min(8 * chunks, 1e6));
+  checked(H5Pset_chunk_cache(access, slots | 1U, static_cast<std::size_t>(cacheBytes), 0), place);
+  return access;
+}
+
+class Dataset final : public Hdf5Dataset {
+public:
+  Dataset(std::shared_ptr<const Hdf5File::State> file, Handle dataset, Handle type, Shape shape,
+          const std::string& place)
+      : Hdf5Dataset(place, std::move(shape), elementTypeOf(type)),
+        file_(std::move(file)),
+        dataset_(std::move(dataset)),
+        storedType_(std::move(type)),
+        offset_(fileOf(dataset_) == fileOf(file_->handle) ? H5Dget_offset(dataset_) : HADDR_UNDEF) {
+    // After a user block, the offset of storage that was never written comes back as a small number.
+    if (H5Dget_storage_size(dataset_) == 0) offset_ = HADDR_UNDEF;
+  }
+
+  [[nodiscard]] bool readsInParallel() const override { return offset_ != HADDR_UNDEF; }
+
+  [[nodiscard]] std::vector<std::string> strings(std::int64_t first, std::int64_t count) const override {
+    if (type().isInteger()) return numerals(first, count);
+    if (type().kind != ElementType::Kind::Text) throw Error("{} does not hold strings.", place());
+    const Lock lock;
+    return readStrings(storedType_, count, [&](hid_t as, void* out) { readRun(first, count, as, out); });
+  }
+
+  [[nodiscard]] std::vector<std::uint8_t> blob(std::int64_t index) const override {
+    const Lock lock;
+    if (H5Tget_class(storedType_) != H5T_VLEN) throw Error("{} does not hold bytes of variable length.", place());
+    hvl_t element{};
+    readRun(index, 1, Handle(H5Tvlen_create(H5T_NATIVE_UINT8), place()), &element);
+    const std::unique_ptr<void, herr_t (*)(void*)> owner(element.p, H5free_memory);
+    const auto* bytes = static_cast<const std::uint8_t*>(element.p);
+    return {bytes, bytes + element.len};
+  }
+
+private:
+  void readStored(std::int64_t first, std::int64_t count, std::byte* out) const override {
+    // A dataset in one piece is read past the library and its lock.
+    const std::int64_t width = type().bytes;
+    if (readsInParallel())
+      return file_->bytes.read(static_cast<std::int64_t>(offset_) + first * width, count * width, out);
+    const Lock lock;
+    readRun(first, count, storedType_, out);
+  }
+
+  void readRun(std::int64_t first, std::int64_t count, hid_t memoryType, void* out) const {
+    const Handle space(H5Dget_space(dataset_), place());
+    const auto rank = static_cast<int>(shape().size());
+    for (std::int64_t done = 0; done < count;) {
+      // The library is many times quicker when memory and file are given the same shape.
+      const Lengths box = rank == 0 ? Lengths{} : selectBox(space, shape(), first + done, count - done, place());
+      const Handle memory(H5Screate_simple(rank, box.data(), nullptr), place());
+      void* target = static_cast<char*>(out) + done * H5Tget_size(memoryType);
+      checked(H5Dread(dataset_, memoryType, memory, space, H5P_DEFAULT, target), place());
+      done += H5Sget_simple_extent_npoints(memory);
+    }
+  }
+
+  /// Ids serve as names and tokens too.
+  [[nodiscard]] std::vector<std::string> numerals(std::int64_t first, std::int64_t count) const {
+    std::vector<std::string> texts;
+    const bool isSigned = type().kind == ElementType::Kind::Signed;
+    for (const std::int64_t id : integers(first, count)) {
+      texts.push_back(isSigned ? std::to_string(id) : std::to_string(static_cast<std::uint64_t>(id)));
+    }
+    return texts;
+  }
+
+  std::shared_ptr<const Hdf5File::State> file_;
+  Handle dataset_;
+  Handle storedType_;
+  haddr_t offset_;
+};
+
+}  // namespace
+
+std::unique_ptr<Hdf5Dataset> openDataset(std::shared_ptr<const Hdf5File::State> file, const std::string& path) {
+  const Lock lock;
+  const std::string place = fmt::format("{}: {}", file->bytes.path().string(), path);
+  const hid_t id = H5Dopen2(file->handle, path.c_str(), H5P_DEFAULT);
+  if (id < 0) throw Error("{}: {}.", place, faultOfLink(file->handle, path));
+  Handle dataset(id, place);
+  const Handle creation(H5Dget_create_plist(dataset), place);
+  checkStorage(dataset, creation, place);
+  Handle type(H5Dget_type(dataset), place);
+  Shape shape = shapeOf(Handle(H5Dget_space(dataset), place));
+
+  if (H5Pget_layout(creation) == H5D_CHUNKED || H5Pget_external_count(creation) > 0) {
+    // Access settings count only when a dataset is not already open.
+    dataset = {};
+    const std::size_t elementBytes = H5Tget_size(type) * (elementTypeOf(type).isNumber() ? 1 : 2);
+    dataset = Handle(H5Dopen2(file->handle, path.c_str(), accessFor(creation, shape, elementBytes, place)), place);
+  }
+  return std::make_unique<Dataset>(std::move(file), std::move(dataset), std::move(type), std::move(shape), place);
+}
+
+}  // namespace coppice::hdf5

@@ -1,0 +1,91 @@
+#include "io/hdf5/Hdf5File.h"
+
+#include <algorithm>
+
+#include "io/hdf5/Reading.h"
+
+namespace coppice {
+
+using hdf5::checked;
+using hdf5::Handle;
+
+namespace {
+
+/// Compares runs of digits by value, and a group's members before whatever shares the start of its name.
+bool inNaturalOrder(std::string_view a, std::string_view b) {
+  const auto takeNumber = [](std::string_view& text) {
+    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+    text.remove_prefix(digits.size());
+    return digits.substr(std::min(digits.find_first_not_of('0'), digits.size()));
+  };
+  const auto isDigit = [](char c) { return c >= '0' && c <= '9'; };
+  const auto rank = [](char c) { return c == '/' ? 0 : static_cast<unsigned char>(c); };
+  std::string_view x = a;
+  std::string_view y = b;
+  while (!x.empty() && !y.empty()) {
+    if (isDigit(x[0]) && isDigit(y[0])) {
+      const std::string_view m = takeNumber(x);
+      const std::string_view n = takeNumber(y);
+      if (m != n) return std::pair(m.size(), m) < std::pair(n.size(), n);
+    } else {
+      if (x[0] != y[0]) return rank(x[0]) < rank(y[0]);
+      x.remove_prefix(1);
+      y.remove_prefix(1);
+    }
+  }
+  return x.size() != y.size() ? x.empty() : a < b;
+}
+
+/// The root's attribute of that name if it is a single value, or no handle.
+Handle scalarAttribute(const Hdf5File::State& file, const char* name) {
+  const std::string place = file.bytes.path().string();
+  if (checked(H5Aexists(file.handle, name), place) == 0) return {};
+  Handle attribute(H5Aopen(file.handle, name, H5P_DEFAULT), place);
+  if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute), place)) != 1) return {};
+  return attribute;
+}
+
+}  // namespace
+
+Hdf5File::State::State(const std::filesystem::path& path) : bytes(path) {
+  const hdf5::Lock lock;
+  const Handle access(H5Pcreate(H5P_FILE_ACCESS), path.string());
+  // The cache counts bytes on disk, and takes many times as much memory when there is a dataset for each set.
+  H5AC_cache_config_t cache{.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+  checked(H5Pget_mdc_config(access, &cache), path.string());
+  cache.max_size = 4 << 20;
+  checked(H5Pset_mdc_config(access, &cache), path.string());
+  handle = Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access), path.string());
+}
+
+Hdf5File::Hdf5File(const std::filesystem::path& path) : state_(std::make_shared<State>(path)) {}
+
+std::vector<DatasetInfo> Hdf5File::datasets(const Progress& progress) const {
+  std::vector<DatasetInfo> found = hdf5::listDatasets(*state_, progress);
+  std::ranges::sort(found, inNaturalOrder, &DatasetInfo::path);
+  return found;
+}
+
+std::unique_ptr<Hdf5Dataset> Hdf5File::open(const std::string& dataset) const {
+  return hdf5::openDataset(state_, dataset);
+}
+
+std::optional<std::string> Hdf5File::textAttribute(const char* name) const {
+  const hdf5::Lock lock;
+  const Handle attribute = scalarAttribute(*state_, name);
+  if (attribute < 0) return std::nullopt;
+  const std::string place = state_->bytes.path().string();
+  const Handle type(H5Aget_type(attribute), place);
+  if (H5Tget_class(type) != H5T_STRING) return std::nullopt;
+  return hdf5::readStrings(type, 1, [&](hid_t as, void* out) { checked(H5Aread(attribute, as, out), place); }).front();
+}
+
+std::optional<std::int64_t> Hdf5File::integerAttribute(const char* name) const {
+  const hdf5::Lock lock;
+  const Handle attribute = scalarAttribute(*state_, name);
+  std::int64_t value = 0;
+  if (attribute < 0 || H5Aread(attribute, H5T_NATIVE_INT64, &value) < 0) return std::nullopt;
+  return value;
+}
+
+}  // namespace coppice

@@ -1,0 +1,87 @@
+#include <array>
+#include <bit>
+#include <set>
+
+#include "core/Error.h"
+#include "io/hdf5/Reading.h"
+
+namespace coppice::hdf5 {
+namespace {
+
+/// The file and the address of an object, whatever links lead to it.
+using Identity = std::pair<unsigned long, std::array<std::uint64_t, 2>>;
+
+Identity identityOf(hid_t object, const std::string& place) {
+#if H5_VERSION_GE(1, 12, 0)
+  H5O_info2_t info{};
+  checked(H5Oget_info3(object, &info, H5O_INFO_BASIC), place);
+  return {info.fileno, std::bit_cast<Identity::second_type>(info.token)};
+#else
+  H5O_info_t info{};
+  checked(H5Oget_info2(object, &info, H5O_INFO_BASIC), place);
+  return {info.fileno, {info.addr, 0}};
+#endif
+}
+
+std::vector<std::string> linksIn(hid_t group, const std::string& place) {
+  std::vector<std::string> names;
+  const auto collect = [](hid_t, const char* name, const H5L_info_t*, void* out) -> herr_t {
+    static_cast<std::vector<std::string>*>(out)->emplace_back(name);
+    return 0;
+  };
+  checked(H5Literate(group, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, collect, &names), place);
+  return names;
+}
+
+struct Walk {
+  std::string place;
+  const Progress& progress;
+  std::set<Identity> groupsSeen;
+  std::vector<DatasetInfo> datasets;
+
+  void visit(hid_t group, const std::string& path, int depth) {  // NOLINT(misc-no-recursion): the depth is bounded
+    constexpr int maxDepth = 64;
+    if (depth > maxDepth) throw Error("{} has groups nested more than {} deep.", place, maxDepth);
+    // Links can form cycles.
+    if (!groupsSeen.insert(identityOf(group, place)).second) return;
+    for (const std::string& name : linksIn(group, place)) {
+      progress.throwIfCancelled();
+      std::string memberPath = fmt::format("{}/{}", path, name);
+      const hid_t id = H5Oopen(group, name.c_str(), H5P_DEFAULT);
+      if (id < 0) {
+        datasets.push_back({.path = std::move(memberPath), .fault = faultOfLink(group, name)});
+        continue;
+      }
+      const Handle member(id, place);
+      if (H5Iget_type(member) == H5I_GROUP) visit(member, memberPath, depth + 1);
+      if (H5Iget_type(member) != H5I_DATASET) continue;
+      datasets.push_back({std::move(memberPath), shapeOf(Handle(H5Dget_space(member), place)),
+                          elementTypeOf(Handle(H5Dget_type(member), place))});
+    }
+  }
+};
+
+}  // namespace
+
+std::string faultOfLink(hid_t group, const std::string& name) {
+  std::string cause = lastCause();
+  if (H5Lexists(group, name.c_str(), H5P_DEFAULT) <= 0) return "there is no such dataset";
+  H5L_info_t link{};
+  if (H5Lget_info(group, name.c_str(), &link, H5P_DEFAULT) < 0 || link.type == H5L_TYPE_HARD) return cause;
+
+  std::string value(link.u.val_size, '\0');
+  if (H5Lget_val(group, name.c_str(), value.data(), value.size(), H5P_DEFAULT) < 0) return cause;
+  const char* file = "this file";
+  const char* target = value.c_str();
+  if (link.type == H5L_TYPE_EXTERNAL) H5Lunpack_elink_val(value.data(), value.size(), nullptr, &file, &target);
+  return fmt::format("it is a link to {} in {}, which is missing or cannot be opened", target, file);
+}
+
+std::vector<DatasetInfo> listDatasets(const Hdf5File::State& file, const Progress& progress) {
+  const Lock lock;
+  Walk walk{file.bytes.path().string(), progress};
+  walk.visit(file.handle, "", 0);
+  return std::move(walk.datasets);
+}
+
+}  // namespace coppice::hdf5

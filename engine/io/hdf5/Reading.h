@@ -1,0 +1,34 @@
+#pragma once
+
+#include "io/InputFile.h"
+#include "io/hdf5/Hdf5File.h"
+#include "io/hdf5/Library.h"
+
+namespace coppice {
+
+struct Hdf5File::State {
+  explicit State(const std::filesystem::path& path);
+
+  InputFile bytes;
+  hdf5::Handle handle;
+};
+
+namespace hdf5 {
+
+/// Every dataset under the root, in the order met.
+[[nodiscard]] std::vector<DatasetInfo> listDatasets(const Hdf5File::State& file, const Progress& progress);
+
+/// Why the link `name` in `group` leads to nothing that opens. Call it straight after the failure.
+[[nodiscard]] std::string faultOfLink(hid_t group, const std::string& name);
+
+[[nodiscard]] std::unique_ptr<Hdf5Dataset> openDataset(std::shared_ptr<const Hdf5File::State> file,
+                                                       const std::string& path);
+
+/// The file that holds an object, which a link may have led away from the one that was opened.
+[[nodiscard]] std::filesystem::path fileOf(hid_t object);
+
+/// Throws if a dataset needs a filter or another file that is missing. The library itself would read some as zeros.
+void checkStorage(hid_t dataset, hid_t creation, const std::string& place);
+
+}  // namespace hdf5
+}  // namespace coppice

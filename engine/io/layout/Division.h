@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "core/Progress.h"
+#include "io/Array.h"
+
+/// How the rows of one array, [T, d] or [S, N, d], fall into sets.
+namespace coppice {
+
+/// Stored rows, counted over every axis but the last.
+struct Run {
+  std::int64_t first = 0;
+  std::int64_t count = 0;
+};
+
+/// Lengths or offsets, and where they came from.
+struct Numbers {
+  std::string place;
+  std::vector<std::int64_t> values;
+};
+
+[[nodiscard]] Numbers readNumbers(const Array& array);
+/// From a .npy file or a JSON list.
+[[nodiscard]] Numbers readNumbers(const std::filesystem::path& path);
+
+/// A run for each slice of [S, N, d], or one for all of [T, d].
+[[nodiscard]] std::vector<Run> wholeRuns(const Shape& vectors);
+[[nodiscard]] std::vector<Run> runsFromOffsets(const Numbers& offsets, const Shape& vectors);
+[[nodiscard]] std::vector<Run> runsFromLengths(const Numbers& lengths, const Shape& vectors);
+
+/// The parts of `run` where the mask is 1.
+[[nodiscard]] std::vector<Run> keptByMask(const Array& mask, Run run);
+/// Narrows each run to the first and last rows that the mask keeps, and returns how many it keeps of each.
+[[nodiscard]] std::vector<std::int64_t> narrowToMask(const Array& mask, std::span<Run> runs, const Progress& progress);
+
+/// Takes the all-zero rows off the end of each run of [S, N, d], and returns how many they were.
+[[nodiscard]] std::int64_t trimZeroRows(const Array& vectors, std::span<Run> runs, const Progress& progress);
+
+}  // namespace coppice

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "io/Source.h"
+#include "io/hdf5/Hdf5File.h"
+
+namespace coppice {
+
+inline constexpr SetIndex maxSets = 100'000'000;
+
+/// What is known of a file's sets once it is open.
+struct Contents {
+  /// The value of `InputOptions::dataset` that gives this reading.
+  std::string dataset;
+  /// Where the vectors are and how they are divided, such as "/embeddings [49, 24] float32, divided by /offsets".
+  std::string description;
+  /// Whole sentences on what was left out.
+  std::vector<std::string> remarks;
+  ElementType type;
+  std::int64_t dimensions = 0;
+  /// Each set is padded to as many rows as it has columns, as distance matrices would be.
+  bool paddedSquare = false;
+  bool hasTokens = false;
+  /// One for each set.
+  std::vector<std::int64_t> rows;
+  /// One for each set, or none.
+  std::vector<std::string> names;
+  std::vector<PatchGrid> grids;
+  std::shared_ptr<const Hdf5Dataset> images;
+};
+
+/// A set and the memory that its rows go to, one straight after another.
+struct Destination {
+  SetIndex set;
+  std::byte* rows;
+};
+
+/// One way of keeping sets in a file.
+class Layout {
+public:
+  virtual ~Layout() = default;
+
+  [[nodiscard]] const Contents& contents() const { return contents_; }
+  [[nodiscard]] Contents& contents() { return contents_; }
+
+  [[nodiscard]] virtual Scalar scalarOf(SetIndex /*set*/) const { return contents_.type.scalar(); }
+  virtual void read(std::span<const Destination> sets) const = 0;
+  /// Closes up the columns of a `paddedSquare` set, as its rows have been.
+  virtual void dropPaddingColumns(const Destination& /*set*/) const {}
+  [[nodiscard]] virtual std::vector<std::string> tokens(SetIndex set) const = 0;
+  [[nodiscard]] virtual std::vector<double> coordinates(SetIndex /*set*/) const { return {}; }
+
+private:
+  Contents contents_;
+};
+
+/// Finds out how a file keeps its sets.
+[[nodiscard]] std::unique_ptr<Layout> openLayout(const std::filesystem::path& path, const InputOptions& options,
+                                                 const Progress& progress);
+
+}  // namespace coppice

@@ -1,0 +1,112 @@
+#include "pipeline/LinkFile.h"
+
+#include <tbb/parallel_for.h>
+
+#include "io/OutputFile.h"
+#include "pipeline/Writer.h"
+#include "tree/compare/Replay.h"
+
+namespace coppice {
+namespace {
+
+/// A corpus can give the same warning for every set.
+constexpr std::int64_t mostWarnings = 10;
+
+std::string faultOf(const Source& source, SetIndex set, std::string_view cause) {
+  if (cause.ends_with('.')) cause.remove_suffix(1);
+  return fmt::format("{}{} {}.", source.placeOf(set), cause.starts_with("row ") ? "," : ":", cause);
+}
+
+[[noreturn]] void failOnBadSet(const Source& source, SetIndex set, std::string_view cause) {
+  throw Error("{} Use --skip-bad to leave such sets out.", faultOf(source, set, cause));
+}
+
+std::vector<std::unique_ptr<Writer>> openWriters(const Source& source, std::span<const SetIndex> sets,
+                                                 const FileJob& job) {
+  std::vector<std::unique_ptr<Writer>> writers;
+  for (const Output& output : job.outputs) {
+    for (const Output& earlier : std::span(job.outputs).first(writers.size())) {
+      if (isSameFile(earlier.path, output.path)) throw Error("{} is named for two outputs.", output.path.string());
+    }
+    writers.push_back(openWriter(source, sets, job.recipe, output));
+  }
+  return writers;
+}
+
+/// Takes the bad sets out of the batch, or fails on the first.
+void dropBadSets(const Source& source, LinkedBatch& batch, const FileJob& job) {
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < batch.sets.size(); ++i) {
+    if (const std::string& fault = batch.results[i].fault; !fault.empty()) {
+      if (!job.skipBad) failOnBadSet(source, batch.sets[i], fault);
+      job.warn(faultOf(source, batch.sets[i], fault) + " It is left out.");
+      continue;
+    }
+    batch.sets[kept] = batch.sets[i];
+    batch.vectors[kept] = batch.vectors[i];
+    std::swap(batch.results[kept++], batch.results[i]);
+  }
+  batch.sets.resize(kept);
+  batch.vectors.resize(kept);
+  batch.results.resize(kept);
+}
+
+void verify(const Source& source, const LinkedBatch& batch, const Recipe& recipe, const std::stop_token& stop) {
+  const auto verifySet = [&](std::size_t i) {
+    const auto row = verifyWard(batch.results[i].tree, batch.vectors[i].leaves(recipe), recipe.metric, {stop});
+    if (!row) return;
+    throw VerifyFailed("{}: merge {} of its tree fails the float64 replay, so nothing was written. It came from {}.",
+                       source.placeOf(batch.sets[i]), *row, batch.engine.name);
+  };
+  // The replay of a large set holds a matrix, so those take turns.
+  const auto isLarge = [&](std::size_t i) { return batch.vectors[i].rows > 4096; };
+  tbb::parallel_for(std::size_t{0}, batch.sets.size(), [&](std::size_t i) {
+    if (!isLarge(i)) verifySet(i);
+  });
+  for (std::size_t i = 0; i < batch.sets.size(); ++i) {
+    if (isLarge(i)) verifySet(i);
+  }
+}
+
+}  // namespace
+
+FileSummary linkFile(const Source& source, const FileJob& job, const Progress& progress) {
+  const auto [shard, shards] = job.shard;
+  std::vector<SetIndex> sets = setRange(source.size() * shard / shards, source.size() * (shard + 1) / shards);
+  const auto writers = openWriters(source, sets, job);
+  Linker linker(job.engine, workloadOf(source));
+  // What the shapes rule out is refused now, and not after the sets before it.
+  for (const SetIndex set : job.skipBad ? std::span<SetIndex>() : sets) {
+    if (const auto refusal = refusalOf(source, set, linker, job.recipe)) failOnBadSet(source, set, *refusal);
+  }
+
+  FileSummary summary{.skipped = std::ssize(sets)};
+  std::int64_t warnings = 0;
+  const auto deliver = [&](LinkedBatch& batch) {
+    dropBadSets(source, batch, job);
+    for (std::size_t i = 0; i < batch.sets.size(); ++i) {
+      for (const std::string& warning : batch.results[i].warnings) {
+        if (++warnings <= mostWarnings) job.warn(faultOf(source, batch.sets[i], warning));
+      }
+      summary.rows += batch.vectors[i].rows;
+      summary.clusters += batch.results[i].count;
+    }
+    summary.sets += std::ssize(batch.sets);
+    if (job.verify) verify(source, batch, job.recipe, progress.stop);
+    for (const auto& writer : writers) writer->write(batch);
+  };
+  SetQueue queue(std::move(sets));
+  linkSets(source, queue, linker, {job.recipe, job.cut}, deliver, progress);
+  if (warnings > mostWarnings) job.warn(fmt::format("{} not shown.", countOf(warnings - mostWarnings, "more warning")));
+  summary.skipped -= summary.sets;
+  summary.engine = linker.status();
+
+  for (std::size_t i = 0; i < writers.size(); ++i) {
+    writers[i]->close({source.origin(), job.recipe, job.cut, summary.engine.name, job.shard, job.outputs[i].normalize});
+  }
+  progress.throwIfCancelled();
+  for (const auto& writer : writers) writer->commit();
+  return summary;
+}
+
+}  // namespace coppice
