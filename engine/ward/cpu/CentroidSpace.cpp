@@ -13,7 +13,7 @@ using kernels::Nearest;
 using kernels::panelIndex;
 using kernels::panelWidth;
 
-CentroidSpace::CentroidSpace(Points points)
+CentroidSpace::CentroidSpace(PreparedRows points)
     : columns_(points.columns),
       high_(std::move(points.panels)),
       low_(high_.size()),

@@ -13,7 +13,7 @@ namespace coppice {
 /// A coordinate is the sum of two floats: one alone would lose tight groups that lie far from the origin.
 class CentroidSpace final : public Space {
 public:
-  explicit CentroidSpace(Points points);
+  explicit CentroidSpace(PreparedRows points);
 
   [[nodiscard]] kernels::Nearest visit(std::int32_t slot, float bound) override;
   void search(std::span<const std::int32_t> slots, std::span<kernels::Nearest> nearest) override;

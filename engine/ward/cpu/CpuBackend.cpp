@@ -33,7 +33,7 @@ Linkage linkSquares(Squares squares, const Progress& progress) {
   return sortAndNumber(tree.leaves, tree.joins);
 }
 
-Linkage linkPoints(Points points, const Progress& progress) {
+Linkage linkPoints(PreparedRows points, const Progress& progress) {
   GrowingTree tree(points.rows, points.unit);
   CentroidSpace space(std::move(points));
   mergeAll(space, tree, progress);

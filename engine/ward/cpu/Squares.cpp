@@ -24,7 +24,7 @@ Squares allocate(std::int32_t rows, Pages& pages) {
   return {numbers, rows, stride, 1, spareRows(rows) > 0 ? numbers + padded(rows) * stride : nullptr};
 }
 
-void squarePoints(const Points& points, bool cosine, const Squares& squares, const Progress& progress) {
+void squarePoints(const PreparedRows& points, bool cosine, const Squares& squares, const Progress& progress) {
   const std::int64_t panels = padded(points.rows) / panelWidth;
   const auto squareBand = [&](std::int64_t top) {
     progress.throwIfCancelled();
@@ -49,7 +49,7 @@ float squareRows(const float* distances, std::int64_t stride, float factor, cons
 
 }  // namespace
 
-Points pointsOf(const SetView& set, Metric metric) {
+PreparedRows pointsOf(const SetView& set, Metric metric) {
   const std::int32_t columns = preparedColumns(set.rows, set.columns, metric);
   std::vector<float> panels(padded(set.rows) * columns);
   const double unit = prepare(set, metric, panels.data(), columns);
@@ -75,7 +75,7 @@ Squares squaresOf(const SetView& set, Metric metric, Pages& pages, const Progres
     progress.throwIfCancelled();
     squareRows(squares.numbers, squares.stride, 1, squares);
   } else {
-    const Points points = pointsOf(set, metric);
+    const PreparedRows points = pointsOf(set, metric);
     squares.unit = points.unit;
     squarePoints(points, metric == Metric::Cosine, squares, progress);
   }

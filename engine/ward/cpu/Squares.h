@@ -24,14 +24,14 @@ struct Squares {
 };
 
 /// A set's prepared rows, laid out in panels.
-struct Points {
+struct PreparedRows {
   std::vector<float> panels;
   std::int32_t rows;
   std::int32_t columns;
   double unit;
 };
 
-[[nodiscard]] Points pointsOf(const SetView& set, Metric metric);
+[[nodiscard]] PreparedRows pointsOf(const SetView& set, Metric metric);
 
 /// An odd number of cache lines, so that a column does not crowd into a few cache sets.
 [[nodiscard]] constexpr std::int64_t strideFor(std::int64_t rows) {
