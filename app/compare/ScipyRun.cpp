@@ -8,6 +8,7 @@
 #include "app/window/FileDialogs.h"
 #include "io/InputFile.h"
 #include "io/OutputFile.h"
+#include "io/trees/CheckedTree.h"
 
 namespace coppice {
 namespace {

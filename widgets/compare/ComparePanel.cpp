@@ -90,7 +90,7 @@ void ComparePanel::showCut() {
   heightsPlot_->setClusters(clusters);
   const double index = shown_->agreementAt(clusters);
   agreement_->setText(indexText(index) + " at " + counted(clusters, "cluster"));
-  agreementNote_->setText(index == 1 ? "Both cuts give the same clusters" : "The two cuts give other clusters");
+  agreementNote_->setText(index == 1 ? "Both cuts give the same clusters" : "The two cuts differ");
 }
 
 }  // namespace coppice

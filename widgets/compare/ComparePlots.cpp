@@ -162,7 +162,7 @@ void HeightsPlot::fill(QCustomPlot& plot) const {
     QCPGraph* dots = plot.addGraph();
     dots->setLineStyle(QCPGraph::lsNone);
     const QColor colour = shared ? theme().accent : theme().contrast;
-    dots->setScatterStyle({QCPScatterStyle::ssCircle, Qt::NoPen, colour, 5});
+    dots->setScatterStyle({QCPScatterStyle::ssDisc, colour, 4});
     QPoint last(-1, -1);
     for (std::int32_t clusters = shown()->leaves() - 1; clusters >= 1; --clusters) {
       const NodeId node = shown()->set(Side::Theirs)->tree().nodes() - clusters;

@@ -63,7 +63,9 @@ void SideTree::findUnsharedBranches() {
     const double from = pointOf(tree.mergeOf(node).left).y();
     const double to = pointOf(tree.mergeOf(node).right).y();
     if (to < top || from > bottom) continue;
-    const int x = qRound(pointOf(node).x());
+    // A branch too small to see among the solid lines is marked beside the ribbon.
+    const bool isHidden = frame().pitch() < 2 && to - from < 2;
+    const int x = qRound(isHidden ? screenX(frame().area.bottom() + 3) : pointOf(node).x());
     const QRect bar(QPoint(x, qFloor(std::max(from, top))), QPoint(x, qFloor(std::min(to, bottom))));
     if (taken.insert({x / grain, bar.top() / grain, bar.bottom() / grain}).second) unshared_.push_back(bar);
   }

@@ -7,8 +7,8 @@
 #include "io/Npy.h"
 #include "io/ResultFile.h"
 #include "io/hdf5/Hdf5File.h"
+#include "io/trees/CheckedTree.h"
 #include "io/trees/TreeText.h"
-#include "tree/compare/Form.h"
 
 namespace coppice {
 namespace {
@@ -74,14 +74,6 @@ void addResult(TreeFile& file, const Progress& progress) {
 }
 
 }  // namespace
-
-Linkage checkedTree(std::span<const double> matrix, const std::string& place, std::span<const std::int64_t> lines) {
-  if (const auto flaw = flawIn(matrix)) {
-    const std::string line = lines.empty() ? "" : fmt::format(" (line {})", lines[flaw->row]);
-    throw Error("{}: row {}{} {}. That is not a SciPy linkage matrix.", place, flaw->row, line, flaw->cause);
-  }
-  return readMatrix(static_cast<std::int32_t>(matrix.size() / 4 + 1), matrix.data());
-}
 
 TreeFile readTreeFile(const std::filesystem::path& path, const Progress& progress) {
   const FileKind kind = kindOfFile(path);

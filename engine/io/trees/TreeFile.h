@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -31,9 +30,5 @@ struct TreeFile {
 
 /// Reads .npy, HDF5, text and Coppice's own results, told apart by content. Every tree is checked to be a tree.
 [[nodiscard]] TreeFile readTreeFile(const std::filesystem::path& path, const Progress& progress = {});
-
-/// Throws `Error` unless `matrix` is a linkage. `lines` says where each row stands in a text file.
-[[nodiscard]] Linkage checkedTree(std::span<const double> matrix, const std::string& place,
-                                  std::span<const std::int64_t> lines = {});
 
 }  // namespace coppice

@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "io/trees/CheckedTree.h"
 #include "io/trees/TreeColumns.h"
 
 namespace coppice {

@@ -21,9 +21,10 @@ std::optional<Making> findMaking(const ForeignTree& theirs, const SetView& set, 
       if (method == Method::Ward && recipe == tried) continue;
       const std::int32_t leaves = theirs.tree.leaves;
       if (leaves > mostLeavesForGuessOnMatrix && replayNeedsMatrix(leaves, metric, method)) continue;
-      if (!replay(theirs.tree, set.leaves(recipe), metric, method, theirs.printed, progress)) {
-        return Making{recipe, method};
-      }
+      const RejectedMerge rejected = replay(theirs.tree, set.leaves(recipe), metric, method, theirs.printed, progress);
+      if (!rejected) return Making{recipe, method};
+      // The first merge joins two leaves, which every method does alike.
+      if (*rejected == 0) break;
     }
   }
   return std::nullopt;
