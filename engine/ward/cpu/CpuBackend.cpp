@@ -42,7 +42,7 @@ Linkage linkPoints(PreparedRows points, const Progress& progress) {
 
 Linkage linkSet(const SetView& set, Metric metric, Pages& pages, const Progress& progress) {
   if (needsMatrix(set.rows, metric)) return linkSquares(squaresOf(set, metric, pages, progress), progress);
-  return linkPoints(pointsOf(set, metric), progress);
+  return linkPoints(preparedRowsOf(set, metric), progress);
 }
 
 Clustering clusteringOf(Linkage tree, const std::optional<CutRule>& rule) {

@@ -49,7 +49,7 @@ float squareRows(const float* distances, std::int64_t stride, float factor, cons
 
 }  // namespace
 
-PreparedRows pointsOf(const SetView& set, Metric metric) {
+PreparedRows preparedRowsOf(const SetView& set, Metric metric) {
   const std::int32_t columns = preparedColumns(set.rows, set.columns, metric);
   std::vector<float> panels(padded(set.rows) * columns);
   const double unit = prepare(set, metric, panels.data(), columns);
@@ -75,7 +75,7 @@ Squares squaresOf(const SetView& set, Metric metric, Pages& pages, const Progres
     progress.throwIfCancelled();
     squareRows(squares.numbers, squares.stride, 1, squares);
   } else {
-    const PreparedRows points = pointsOf(set, metric);
+    const PreparedRows points = preparedRowsOf(set, metric);
     squares.unit = points.unit;
     squarePoints(points, metric == Metric::Cosine, squares, progress);
   }

@@ -31,7 +31,7 @@ struct PreparedRows {
   double unit;
 };
 
-[[nodiscard]] PreparedRows pointsOf(const SetView& set, Metric metric);
+[[nodiscard]] PreparedRows preparedRowsOf(const SetView& set, Metric metric);
 
 /// An odd number of cache lines, so that a column does not crowd into a few cache sets.
 [[nodiscard]] constexpr std::int64_t strideFor(std::int64_t rows) {
