@@ -25,6 +25,24 @@ fs::path resolved(const fs::path& path) {
   return error ? path : whole;
 }
 
+/// A hidden name with another ending, so that "*.h5" never picks up a draft that a kill left behind.
+std::string draftPrefix(const fs::path& destination) {
+  constexpr std::size_t longestName = 200;
+  const std::string name = destination.filename().string();
+  if (name.size() > longestName) return fmt::format(".{:x}.coppice-", std::hash<std::string>()(name));
+  return fmt::format(".{}.coppice-", name);
+}
+
+/// Drafts can be large, so those of killed runs go when the same output is written again.
+void removeOldDrafts(const fs::path& destination) {
+  const std::string prefix = draftPrefix(destination);
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(destination.parent_path(), ignored)) {
+    const std::string name = entry.path().filename().string();
+    if (name.starts_with(prefix) && name.ends_with(".part")) fs::remove(entry.path(), ignored);
+  }
+}
+
 }  // namespace
 
 OutputFile::OutputFile(fs::path target) : target_(std::move(target)), destination_(resolved(target_)) {
@@ -35,8 +53,8 @@ OutputFile::OutputFile(fs::path target) : target_(std::move(target)), destinatio
   }
   if (replaces && ::access(destination_.c_str(), W_OK) != 0) failToWrite(target_);
 
-  // A hidden name with another ending, so that "*.h5" never picks up a draft that a kill left behind.
-  draft_ = destination_.parent_path() / fmt::format(".coppice-{:08x}.part", std::random_device()());
+  removeOldDrafts(destination_);
+  draft_ = destination_.parent_path() / fmt::format("{}{:08x}.part", draftPrefix(destination_), std::random_device()());
   descriptor_ = ::open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor_ < 0) failToWrite(target_);
   if (replaces) ::fchmod(descriptor_, old.st_mode);
@@ -58,7 +76,11 @@ void OutputFile::append(std::string_view bytes) {
 void OutputFile::commit() {
   // A network file system may report a full disk only on closing.
   if (::close(std::exchange(descriptor_, -1)) != 0) failToWrite(target_);
-  if (::rename(draft_.c_str(), destination_.c_str()) != 0) failToWrite(target_);
+  if (::rename(draft_.c_str(), destination_.c_str()) != 0) {
+    if (errno == ENOENT)
+      throw Error("{} cannot be written: its draft is gone. Is another run writing it?", target_.string());
+    failToWrite(target_);
+  }
   draft_.clear();
 }
 
