@@ -19,6 +19,7 @@ struct Command {
 [[nodiscard]] Command addInfo(CLI::App& program);
 [[nodiscard]] Command addLink(CLI::App& program);
 [[nodiscard]] Command addPool(CLI::App& program);
+[[nodiscard]] Command addCompare(CLI::App& program);
 [[nodiscard]] Command addMerge(CLI::App& program);
 
 }  // namespace coppice

@@ -9,14 +9,6 @@
 namespace coppice {
 namespace {
 
-/// A corpus can give the same warning for every set.
-constexpr std::int64_t mostWarnings = 10;
-
-std::string faultOf(const Source& source, SetIndex set, std::string_view cause) {
-  if (cause.ends_with('.')) cause.remove_suffix(1);
-  return fmt::format("{}{} {}.", source.placeOf(set), cause.starts_with("row ") ? "," : ":", cause);
-}
-
 [[noreturn]] void failOnBadSet(const Source& source, SetIndex set, std::string_view cause) {
   throw Error("{} Use --skip-bad to leave such sets out.", faultOf(source, set, cause));
 }
@@ -33,7 +25,23 @@ std::vector<std::unique_ptr<Writer>> openWriters(const Source& source, std::span
   return writers;
 }
 
-/// Takes the bad sets out of the batch, or fails on the first.
+void verify(const Source& source, const LinkedBatch& batch, const Recipe& recipe, const std::stop_token& stop) {
+  const auto verifySet = [&](std::size_t i) {
+    const auto row = verifyWard(batch.results[i].tree, batch.vectors[i].leaves(recipe), recipe.metric, {stop});
+    if (!row) return;
+    throw VerifyFailed("{}: merge {} of its tree fails the float64 replay, so nothing was written. It came from {}.",
+                       source.placeOf(batch.sets[i]), *row, batch.engine.name);
+  };
+  replayEach(batch, verifySet);
+}
+
+}  // namespace
+
+std::string faultOf(const Source& source, SetIndex set, std::string_view cause) {
+  if (cause.ends_with('.')) cause.remove_suffix(1);
+  return fmt::format("{}{} {}.", source.placeOf(set), cause.starts_with("row ") ? "," : ":", cause);
+}
+
 void dropBadSets(const Source& source, LinkedBatch& batch, const FileJob& job) {
   std::size_t kept = 0;
   for (std::size_t i = 0; i < batch.sets.size(); ++i) {
@@ -51,24 +59,15 @@ void dropBadSets(const Source& source, LinkedBatch& batch, const FileJob& job) {
   batch.results.resize(kept);
 }
 
-void verify(const Source& source, const LinkedBatch& batch, const Recipe& recipe, const std::stop_token& stop) {
-  const auto verifySet = [&](std::size_t i) {
-    const auto row = verifyWard(batch.results[i].tree, batch.vectors[i].leaves(recipe), recipe.metric, {stop});
-    if (!row) return;
-    throw VerifyFailed("{}: merge {} of its tree fails the float64 replay, so nothing was written. It came from {}.",
-                       source.placeOf(batch.sets[i]), *row, batch.engine.name);
-  };
-  // The replay of a large set holds a matrix, so those take turns.
+void replayEach(const LinkedBatch& batch, const std::function<void(std::size_t)>& replaySet) {
   const auto isLarge = [&](std::size_t i) { return batch.vectors[i].rows > 4096; };
   tbb::parallel_for(std::size_t{0}, batch.sets.size(), [&](std::size_t i) {
-    if (!isLarge(i)) verifySet(i);
+    if (!isLarge(i)) replaySet(i);
   });
   for (std::size_t i = 0; i < batch.sets.size(); ++i) {
-    if (isLarge(i)) verifySet(i);
+    if (isLarge(i)) replaySet(i);
   }
 }
-
-}  // namespace
 
 FileSummary linkFile(const Source& source, const FileJob& job, const Progress& progress) {
   const auto [shard, shards] = job.shard;

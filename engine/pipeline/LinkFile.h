@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pipeline/Export.h"
-#include "ward/Linker.h"
+#include "pipeline/LinkSets.h"
 
 namespace coppice {
 
@@ -34,6 +34,19 @@ class VerifyFailed : public Error {
 public:
   using Error::Error;
 };
+
+/// A corpus can give the same warning for every set.
+inline constexpr std::int64_t mostWarnings = 10;
+
+/// A sentence that names the set and what is wrong with it.
+[[nodiscard]] std::string faultOf(const Source& source, SetIndex set, std::string_view cause);
+
+/// Takes the bad sets out of the batch, or fails on the first.
+void dropBadSets(const Source& source, LinkedBatch& batch, const FileJob& job);
+
+/// Calls `replaySet` with each place in the batch, on all cores. A large set's replay holds a matrix, so those take
+/// turns.
+void replayEach(const LinkedBatch& batch, const std::function<void(std::size_t)>& replaySet);
 
 /// Reads, links and writes one shard's sets in flat memory. If it throws, no output has been touched.
 FileSummary linkFile(const Source& source, const FileJob& job, const Progress& progress = {});

@@ -1,35 +1,37 @@
 #include "pipeline/compare/CompareSets.h"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
 #include <utility>
 
-#include "pipeline/LinkSets.h"
+#include "ward/Parallel.h"
 
 namespace coppice {
 
-void compareSets(const Source& source, const TreesBySet& theirs, const Recipe& recipe, const EngineOptions& engine,
-                 const std::function<void(const ComparedSet&)>& deliver, const Progress& progress) {
+Comparisons compareSets(const Source& source, const TreesBySet& theirs, const FileJob& job, const Progress& progress) {
   std::vector<SetIndex> sets;
   for (const auto& [set, tree] : theirs) sets.push_back(set);
   SetQueue queue(std::move(sets));
-  Linker linker(engine, workloadOf(source));
-  tbb::task_arena arena(engine.threads > 0 ? engine.threads : static_cast<int>(tbb::task_arena::automatic));
+  Linker linker(job.engine, workloadOf(source));
 
+  Comparisons comparisons;
+  std::int64_t warnings = 0;
   const auto compareBatch = [&](LinkedBatch& batch) {
-    std::vector<ComparedSet> compared(batch.sets.size());
-    const auto compareOne = [&](std::size_t i) {
-      LinkedSet& ours = batch.results[i];
-      compared[i] = {batch.sets[i], std::nullopt, std::move(ours.fault), std::move(ours.warnings)};
-      if (!compared[i].fault.empty()) return;
-      compared[i].comparison =
-          compareTrees(ours.tree, *theirs.at(batch.sets[i]), batch.vectors[i], recipe, {progress.stop});
+    dropBadSets(source, batch, job);
+    std::vector<Comparison> found(batch.sets.size());
+    const auto compareSet = [&](std::size_t i) {
+      found[i] =
+          compareTrees(batch.results[i].tree, *theirs.at(batch.sets[i]), batch.vectors[i], job.recipe, {progress.stop});
     };
-    arena.execute([&] { tbb::parallel_for(std::size_t{0}, compared.size(), compareOne); });
-    for (const ComparedSet& set : compared) deliver(set);
+    withThreads(job.engine.threads, [&] { replayEach(batch, compareSet); });
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      comparisons[batch.sets[i]] = found[i];
+
+      for (const std::string& warning : batch.results[i].warnings) {
+        if (++warnings <= mostWarnings) job.warn(faultOf(source, batch.sets[i], warning));
+      }
+    }
   };
-  linkSets(source, queue, linker, {recipe, std::nullopt}, compareBatch, progress);
+  linkSets(source, queue, linker, {job.recipe, std::nullopt}, compareBatch, progress);
+  return comparisons;
 }
 
 }  // namespace coppice

@@ -1,0 +1,75 @@
+#include <CLI/CLI.hpp>
+#include <memory>
+
+#include "cli/Command.h"
+#include "cli/CompareReport.h"
+#include "cli/Console.h"
+#include "pipeline/compare/CompareSets.h"
+
+namespace coppice {
+namespace {
+
+struct CompareRequest {
+  std::string input;
+  std::string trees;
+  std::optional<SetIndex> set;
+  bool json = false;
+  Settings settings;
+};
+
+TreesBySet treesToCompare(const CompareRequest& request, const Source& source, const Progress& progress) {
+  if (request.set && *request.set >= source.size()) {
+    throw Error("{} has {} sets, counted from 0, so there is no --set {}.", request.input, source.size(), *request.set);
+  }
+  MatchedTrees matched =
+      matchTrees(readTreeFile(request.trees, progress), source, request.settings.recipe.protect, request.set);
+  for (const std::string& warning : matched.warnings) warn(warning);
+  if (request.set) {
+    const auto chosen = matched.trees.find(*request.set);
+    if (chosen == matched.trees.end())
+      throw Error("{} has no tree for {}.", request.trees, source.placeOf(*request.set));
+    return {*chosen};
+  }
+  if (const SetIndex without = source.size() - std::ssize(matched.trees); without > 0) {
+    warn(fmt::format("{} has no tree for {} of the {} sets.", request.trees, without, source.size()));
+  }
+  return std::move(matched.trees);
+}
+
+ExitStatus compare(const CompareRequest& request, const Progress& progress) {
+  const Settings& settings = request.settings;
+  const Source source(request.input, settings.input, {progress.stop});
+  say(fmt::format("{}: {}", request.input, source.reading()));
+  const TreesBySet theirs = treesToCompare(request, source, {progress.stop});
+
+  const FileJob job{.recipe = settings.recipe, .engine = settings.engine, .skipBad = settings.skipBad, .warn = warn};
+  const Comparisons comparisons = compareSets(source, theirs, job, progress);
+  if (comparisons.empty()) throw Error("{}: no set could be compared.", request.input);
+
+  printComparisons(source, comparisons, settings.recipe, request.json);
+  const bool differ = std::ranges::any_of(comparisons, [](const auto& entry) {
+    return entry.second.verdict == Verdict::Different || entry.second.ourFault;
+  });
+  return differ ? ExitStatus::TreesDiffer : ExitStatus::Done;
+}
+
+}  // namespace
+
+Command addCompare(CLI::App& program) {
+  const auto request = std::make_shared<CompareRequest>();
+  CLI::App* command = program.add_subcommand("compare", "Compare SciPy's trees with Coppice's; exit 1 if any differs");
+  command->add_option("IN", request->input, "The embeddings: HDF5 or .npy")->required()->type_name("");
+  command->add_option("TREES", request->trees, "Linkage matrices: .npy, HDF5, text or Coppice's own")
+      ->required()
+      ->type_name("");
+  command->add_option("--set", request->set, "Compare only this set, counted from 0")
+      ->check(CLI::NonNegativeNumber.description(""))
+      ->type_name("I");
+  command->add_flag("--json", request->json, "Print the verdicts as JSON");
+  addInputOptions(*command, request->settings);
+  addTreeOptions(*command, request->settings);
+  addEngineOptions(*command, request->settings);
+  return {command, [request](const Progress& progress) { return compare(*request, progress); }};
+}
+
+}  // namespace coppice

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "pipeline/compare/ComparisonCsv.h"
+
+namespace coppice {
+
+/// To standard output: JSON for every set, or a line for each that is not identical and then the tally.
+void printComparisons(const Source& source, const Comparisons& comparisons, const Recipe& recipe, bool json);
+
+}  // namespace coppice
