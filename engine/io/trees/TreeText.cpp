@@ -33,6 +33,13 @@ struct Digits {
   }
 };
 
+std::string describeNonNumber(std::string_view cell) {
+  if (cell.empty()) return "missing or NaN";
+  const bool isGrouped = cell.find_first_not_of("0123456789.,' \u00a0\u202f") == std::string_view::npos;
+  return fmt::format("\"{:.40}\", which is not a plain number{}", cell,
+                     isGrouped ? ". Save it without thousands separators" : "");
+}
+
 /// Rows that have the same label.
 struct Run {
   std::string label;
@@ -48,9 +55,7 @@ public:
     if (row.cells.front().starts_with('#') && !hasSets) return;
     if (lines_.empty() && !beginsTheData(row)) return;
     // A footer or a repeated header. Were it a damaged merge, the ids after it would not fit.
-    if (std::ranges::none_of(columns_->numbers, [&](std::size_t at) { return numberIn(row.cell(at)).has_value(); }))
-      return;
-    addMerge(row);
+    if (numbersInColumns(row) > 0 && !isTotal(row)) addMerge(row);
   }
 
   TreeFile finish() && {
@@ -72,8 +77,20 @@ public:
   }
 
 private:
+  [[nodiscard]] std::ptrdiff_t numbersInColumns(const TextRow& row) const {
+    return std::ranges::count_if(columns_->numbers, [&](std::size_t at) { return numberIn(row.cell(at)).has_value(); });
+  }
+
+  /// A spreadsheet's sums. A set of that name would have begun with a merge of two leaves.
+  [[nodiscard]] bool isTotal(const TextRow& row) const {
+    const bool continuesASet = !runs_.empty() && runs_.back().label == "Total";
+    return row.cell(0) == "Total" && !continuesASet && numberIn(row.cell(columns_->numbers.back())) != 2;
+  }
+
   /// Passes over titles and headers, and settles the columns.
   bool beginsTheData(const TextRow& row) {
+    // R's write.table has no header over its index, so its rows are wider and the names stand one column off.
+    if (columns_ && row.cells.size() <= headerWidth_ && numbersInColumns(row) >= 2) return true;
     const std::vector<std::size_t> numbers = row.numberColumns();
     if (numbers.size() < 4) {
       const auto filled = std::ranges::count_if(row.cells, [](const std::string& cell) { return !cell.empty(); });
@@ -84,8 +101,7 @@ private:
       }
       return false;
     }
-    // R's write.table has no header over its index, so the names stand one column off.
-    if (columns_ && row.cells.size() <= headerWidth_) return true;
+
     // Past a set, an index and a merge, it is a table of something else.
     if (numbers.size() > 6) refuseWidth(row, numbers.size());
     columns_ = columnsLike(row);
@@ -112,7 +128,7 @@ private:
       const auto number = numberIn(cell);
       if (!number) {
         throw Error("{}: line {}: the {} is {}.", name_, row.line, TreeColumns::meanings.at(part),
-                    cell.empty() ? "missing or NaN" : fmt::format("\"{:.40}\", which is not a plain number", cell));
+                    describeNonNumber(cell));
       }
       refuseMixedMarks(cell, row.line);
       matrix_.push_back(*number);

@@ -30,8 +30,7 @@ std::string explainDifference(const Comparison& comparison, const Recipe& ours) 
   if (comparison.theirProtect != ours.protect) {
     text = fmt::format("Their tree leaves out {} of the rows, and ours {}.", comparison.theirProtect, ours.protect);
   } else {
-    text = fmt::format("Row {} is their first merge that is not Ward's here.",
-                       comparison.firstDifference.value_or(0));
+    text = fmt::format("Row {} is their first merge that is not Ward's here.", comparison.firstDifference.value_or(0));
   }
   if (comparison.making) return text + " " + describe(*comparison.making, ours);
   if (!comparison.sameClusters) return text + " No other recipe matches: was it made from other vectors?";

@@ -18,8 +18,9 @@ std::optional<Flaw> flawIn(std::span<const double> matrix) {
     for (const double id : numbers.first(2)) {
       if (id < 0 || id != std::floor(id)) return Flaw{row, fmt::format("has {} where a node's id should be", id)};
       if (id >= static_cast<double>(sizes.size())) {
-        return Flaw{row, fmt::format("merges node {}, but with {} leaves only nodes 0 to {} exist by then", id,
-                                     rows + 1, sizes.size() - 1)};
+        return Flaw{row, fmt::format("merges node {}, but with {} leaves only nodes 0 to {} exist by then; rows may be "
+                                     "missing or out of order",
+                                     id, rows + 1, sizes.size() - 1)};
       }
       const auto node = static_cast<std::size_t>(id);
       if (mergedAt[node] == row) return Flaw{row, fmt::format("merges node {} with itself", node)};
