@@ -121,6 +121,15 @@ private slots:
     QCOMPARE(rig.set->tree().sizeOf(rig.highlight.hovered), sizes[2]);
   }
 
+  void theListShowsAHoveredClusterAndThenGoesBack() {
+    Rig rig(setOf(words(60), randomTree(60)), count(60));
+    auto* table = rig.findChild<QTableView*>("clusterRows");
+    rig.moveTo(rig.content.canvas(), rig.content.pointOf(rig.set->layout().leafOrder().back()));
+    QVERIFY(table->viewport()->rect().contains(rowIn(table, 59)));
+    rig.moveTo(&rig.bar, {2, 2});
+    QVERIFY(table->viewport()->rect().contains(rowIn(table, 0)));
+  }
+
   void aMatchIsScrolledToAndMarkedInEveryView() {
     Rig rig(setOf(words(3000), randomTree(3000)), count(4));
     QWidget* text = rig.content.canvas();

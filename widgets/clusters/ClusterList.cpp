@@ -20,7 +20,7 @@ ClusterList::ClusterList(QWidget* parent)
   setAccessibleName("Clusters");
   setUpTable();
   auto* header = new QHBoxLayout;
-  header->setContentsMargins(15, 12, 14, 9);
+  header->setContentsMargins(15, 7, 14, 9);
   header->addWidget(plainLabel("Clusters", "title"), 1);
   header->addWidget(order_);
   auto* column = new QVBoxLayout(this);
@@ -37,6 +37,7 @@ void ClusterList::setUpTable() {
   table_->setModel(model_);
   table_->setItemDelegate(new ClusterDelegate(this, model_));
   table_->setShowGrid(false);
+  table_->setVerticalScrollMode(QAbstractItemView::ScrollPerItem);
   table_->setTabKeyNavigation(false);
   table_->setSelectionMode(QAbstractItemView::NoSelection);
   table_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -86,7 +87,8 @@ QModelIndex ClusterList::indexOf(NodeId node) const {
 }
 
 void ClusterList::showSet() {
-  revealed_ = noNode;
+  revealedPin_ = noNode;
+  restingScroll_.reset();
   table_->verticalScrollBar()->setValue(0);
 }
 
@@ -96,9 +98,14 @@ void ClusterList::showCut() {
 }
 
 void ClusterList::showHighlight() {
-  const NodeId wanted =
-      highlight().hovered == noNode || table_->underMouse() ? highlight().pinned : highlight().hovered;
-  if (std::exchange(revealed_, wanted) != wanted && wanted != noNode) table_->scrollTo(indexOf(wanted));
+  QScrollBar* scroll = table_->verticalScrollBar();
+  if (restingScroll_) scroll->setValue(*std::exchange(restingScroll_, std::nullopt));
+  if (highlight().pinned != revealedPin_) table_->scrollTo(indexOf(highlight().pinned));
+  if (highlight().hovered != noNode && !table_->underMouse()) {
+    restingScroll_ = scroll->value();
+    table_->scrollTo(indexOf(highlight().hovered));
+  }
+  revealedPin_ = highlight().pinned;
   table_->viewport()->update();
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "widgets/shown/LinkedView.h"
 
 class QLabel;
@@ -31,7 +33,8 @@ private:
   QLabel* order_;
   ClusterModel* model_;
   QTableView* table_;
-  NodeId revealed_ = noNode;
+  NodeId revealedPin_ = noNode;
+  std::optional<int> restingScroll_;  ///< Where the list returns to when a hover in another view ends.
 };
 
 }  // namespace coppice

@@ -17,7 +17,7 @@ using Kind = CutRule::Kind;
 constexpr std::array carryKinds{Kind::PoolFactor, Kind::Clusters, Kind::Height};
 constexpr int fieldHeight = 2 * CountSlider::grooveY;
 
-/// Keeps every digit of its value and shows the first four.
+/// Keeps every digit of its value and shows the first few.
 class RuleSpinBox : public QDoubleSpinBox {
 public:
   RuleSpinBox() {
@@ -27,7 +27,7 @@ public:
   }
 
   [[nodiscard]] QString textFromValue(double number) const override {
-    return QString::number(number, 'g', number < 1e4 ? 4 : 7);
+    return QString::number(number, 'g', number < 0.1 ? 3 : (number < 1e4 ? 4 : 7));
   }
 
   [[nodiscard]] double valueFromText(const QString& text) const override {
@@ -55,6 +55,7 @@ void name(QWidget* control, const char* objectName, const QString& spoken) {
 
 CutBar::CutBar(QWidget* parent)
     : LinkedView(parent),
+      title_(plainLabel("Clusters", "title")),
       slider_(new CountSlider),
       count_(new QSpinBox),
       ties_(new ElidedLabel("warningCaption")),
@@ -88,11 +89,10 @@ CutBar::CutBar(QWidget* parent)
 
 void CutBar::layOut() {
   const int digit = fontMetrics().horizontalAdvance(u'0');
-  QLabel* title = plainLabel("Clusters", "title");
-  title->setFixedHeight(fieldHeight);
-  count_->setFixedSize(6 * digit + 38, fieldHeight);
+  title_->setFixedHeight(fieldHeight);
+  count_->setFixedHeight(fieldHeight);
   carry_->setFixedHeight(fieldHeight);
-  value_->setFixedSize(6 * digit + 38, fieldHeight);
+  value_->setFixedSize(6 * digit + 36, fieldHeight);
 
   auto* grid = new QGridLayout(this);
   grid->setContentsMargins(17, 0, 18, 8);
@@ -100,7 +100,7 @@ void CutBar::layOut() {
   grid->setVerticalSpacing(4);
   grid->addWidget(ties_, 0, 0, 1, 3);
   grid->addWidget(plainLabel("Other sets get the same", "caption"), 0, 4, 1, 2);
-  grid->addWidget(title, 1, 0, Qt::AlignTop);
+  grid->addWidget(title_, 1, 0, Qt::AlignTop);
   grid->addWidget(slider_, 1, 1);
   grid->addWidget(count_, 1, 2, Qt::AlignTop);
   grid->setColumnMinimumWidth(3, 6);
@@ -108,6 +108,11 @@ void CutBar::layOut() {
   grid->addWidget(value_, 1, 5, Qt::AlignTop);
   grid->setColumnStretch(1, 1);
   setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+}
+
+void CutBar::resizeEvent(QResizeEvent* /*event*/) {
+  // In a narrow window the slider needs the room more than its title does.
+  title_->setVisible(width() >= 46 * fontMetrics().height());
 }
 
 QPoint CutBar::sliderPointOf(int clusters) const {
@@ -124,6 +129,7 @@ void CutBar::showCut() {
   slider_->setValue(asked);
   count_->setEnabled(leaves > 1);
   if (count_->maximum() != leaves) count_->setRange(std::min(leaves, 1), leaves);
+  count_->setFixedWidth(count_->fontMetrics().horizontalAdvance(QString::number(std::max(leaves, 1000))) + 38);
   count_->setValue(asked);
   carry_->setEnabled(cut() != nullptr);
   value_->setEnabled(cut() && cut()->rule().kind != Kind::Clusters);

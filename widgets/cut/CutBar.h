@@ -4,6 +4,7 @@
 
 class QComboBox;
 class QDoubleSpinBox;
+class QLabel;
 class QSpinBox;
 
 namespace coppice {
@@ -31,11 +32,13 @@ signals:
 
 protected:
   void showCut() override;
+  void resizeEvent(QResizeEvent* event) override;
 
 private:
   void layOut();
   void showRule(const CutRule& rule);
 
+  QLabel* title_;
   CountSlider* slider_;
   QSpinBox* count_;
   ElidedLabel* ties_;

@@ -106,10 +106,11 @@ void LossPlot::paintEvent(QPaintEvent* /*event*/) {
 void LossPlot::paintLegend(QPainter& painter) const {
   painter.setFont(smallFont(font()));
   const QFontMetrics metrics = painter.fontMetrics();
-  const int width = metrics.horizontalAdvance("this set  100%") + 20;
+  const int width = metrics.horizontalAdvance("this set  <0.1%") + 20;
   QRect line(area().right() - width, area().top() + 5, width, metrics.height() + 3);
   const auto entry = [&](const QString& name, const QPointF& mark, const QColor& colour) {
     if (mark.x() < 0) return;
+    painter.fillRect(line.adjusted(-3, 0, 3, 0), theme().panel);
     painter.fillRect(line.left(), line.center().y(), 12, 2, colour);
     painter.setPen(theme().muted);
     painter.drawText(line.adjusted(18, 0, 0, 0), Qt::AlignVCenter, name);

@@ -45,7 +45,7 @@ LossView::LossView(QWidget* parent)
   for (QLabel* label : {vectors_, bytes_}) label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 
   auto* column = new QVBoxLayout(this);
-  column->setContentsMargins(0, 12, 0, 12);
+  column->setContentsMargins(0, 8, 0, 12);
   column->setSpacing(5);
   column->addWidget(title);
   column->addSpacing(5);

@@ -39,7 +39,7 @@ ContentView::ContentView(QWidget* parent)
   hint_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
   auto* header = new QHBoxLayout;
-  header->setContentsMargins(17, 11, 18, 8);
+  header->setContentsMargins(17, 7, 18, 7);
   header->setSpacing(24);
   header->addWidget(title_);
   header->addWidget(hint_, 1);

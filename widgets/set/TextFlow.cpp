@@ -22,7 +22,7 @@ public:
     if (std::ranges::all_of(text, [](QChar letter) { return letter.unicode() < firstCombining; })) {
       double width = 0;
       for (const QChar letter : text) width += metrics_.horizontalAdvance(letter);
-      return qCeil(width);
+      return qRound(width);
     }
     int& width = shaped_[text];
     if (width == 0) width = qCeil(metrics_.horizontalAdvance(text));
@@ -42,7 +42,7 @@ TextFlow::TextFlow(std::span<const WordPiece> pieces, const QFont& font, int wid
   for (const WordPiece& piece : pieces) joins_.push_back(piece.joinsPrevious);
   Ruler ruler(font);
   for (std::size_t i = 0; i < pieces.size(); ++i) {
-    const int padding = (joins(i) ? 0 : wordPadding) + (joins(i + 1) ? 1 : wordPadding);
+    const int padding = (joins(i) ? 0 : wordPadding) + (joins(i + 1) ? 0 : wordPadding);
     boxes_[i].setSize({std::min(width, std::max(3, ruler.widthOf(shownText(pieces[i]))) + padding), boxHeight});
   }
 

@@ -11,7 +11,15 @@ ElidedLabel::ElidedLabel(const char* role, QWidget* parent) : QLabel(parent) {
   setRole(this, role);
 }
 
+void ElidedLabel::makeOptional() {
+  optional_ = true;
+  QSizePolicy leftOver(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  leftOver.setHorizontalStretch(1);
+  setSizePolicy(leftOver);
+}
+
 void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
+  if (optional_ && sizeHint().width() > width()) return;
   QPainter painter(this);
   painter.setPen(palette().color(foregroundRole()));
   const QRect room = contentsRect();

@@ -11,8 +11,14 @@ public:
 
   [[nodiscard]] QSize minimumSizeHint() const override { return {0, QLabel::minimumSizeHint().height()}; }
 
+  /// Takes only the room that is left over, and shows nothing unless all its text fits there.
+  void makeOptional();
+
 protected:
   void paintEvent(QPaintEvent* event) override;
+
+private:
+  bool optional_ = false;
 };
 
 }  // namespace coppice

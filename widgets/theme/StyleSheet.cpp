@@ -19,7 +19,7 @@ QStatusBar { background: {panel}; border-top: 1px solid {border}; color: {muted}
 QStatusBar::item { border: none; }
 QFrame[role="rule"] { background: {border}; border: none; min-height: 1px; max-height: 1px; }
 QWidget[role="surface"] { background: {surface}; }
-QToolTip { background: {surface}; color: {text}; border: 1px solid {trunk}; padding: 5px 7px; }
+QToolTip { background: {surface}; color: {text}; border: 1px solid {trunk}; padding: 2px 3px; }
 
 QMenuBar { background: {panel}; padding: 2px 4px; }
 QMenuBar::item { background: transparent; padding: 4px 10px; border-radius: 5px; }
@@ -56,7 +56,7 @@ QPushButton { padding: 4px 14px; outline: none; }
 QToolButton { padding: 3px 9px; }
 QLineEdit { padding: 4px 8px; }
 QComboBox { padding: 4px 8px 4px 11px; combobox-popup: 0; }
-QAbstractSpinBox { padding: 3px 4px 4px 8px; }
+QAbstractSpinBox { padding: 4px 4px 4px 8px; }
 QPushButton:hover, QToolButton:hover, QComboBox:hover, QLineEdit:hover, QAbstractSpinBox:hover { border-color: {trunk}; }
 QPushButton:focus, QToolButton:focus, QComboBox:focus, QLineEdit:focus, QAbstractSpinBox:focus { border-color: {accent}; }
 QPushButton:pressed, QToolButton:pressed, QPushButton:checked, QToolButton:checked { background: {selection}; }
@@ -77,6 +77,8 @@ QToolButton::menu-indicator, QPushButton::menu-indicator {
 QComboBox::drop-down { border: none; width: 24px; }
 QComboBox::down-arrow { image: url(:/widgets/arrows/down.png); width: 10px; height: 10px; }
 QComboBox QAbstractItemView { background: {surface}; border: 1px solid {border}; padding: 4px; }
+QComboBox QAbstractItemView::item { border: none; border-radius: 5px; padding: 4px; }
+QComboBox QAbstractItemView::item:selected { background: {selection}; color: {text}; }
 QAbstractSpinBox::up-button, QAbstractSpinBox::down-button { border: none; border-radius: 4px; width: 18px; margin: 2px; }
 QAbstractSpinBox::up-button { margin-bottom: 0; }
 QAbstractSpinBox::down-button { margin-top: 0; }

@@ -73,7 +73,7 @@ std::vector<double> HeightScale::ticks(double gap) const {
   }
   double level = gap;
   while (level < 1) {
-    heights.push_back(roundestBetween(heightAt(level), heightAt(level + gap)));
+    heights.push_back(roundestBetween(heightAt(level), heightAt(level + 1.4 * gap)));
     level = std::max(level, levelOf(heights.back())) + gap;
   }
   return heights;

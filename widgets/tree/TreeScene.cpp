@@ -125,11 +125,11 @@ void paintHighlights(QPainter& painter, const TreeScene& scene) {
 
 void paintOutlines(QPainter& painter, const TreeScene& scene) {
   painter.setRenderHint(QPainter::Antialiasing, false);
-  if (const NodeId pinned = scene.highlight.pinned; pinned != noNode) {
+  if (const QRect pinned = boxOf(scene, scene.highlight.pinned); !pinned.isEmpty()) {
     QColor veil = theme().surface;
     veil.setAlphaF(0.55F);
     const QRect all = scene.frame.area.united(scene.ribbon()).toRect().adjusted(0, -2, 0, 0);
-    const QRegion others = QRegion(all) - boxOf(scene, pinned) - boxOf(scene, scene.highlight.hovered);
+    const QRegion others = QRegion(all) - pinned - boxOf(scene, scene.highlight.hovered);
     for (const QRect& part : others) painter.fillRect(part, veil);
   }
   painter.setRenderHint(QPainter::Antialiasing);

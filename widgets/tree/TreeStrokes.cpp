@@ -18,7 +18,7 @@ TreeStrokes::TreeStrokes(const Dendrogram& layout, const HeightScale& scale, con
   const Linkage& tree = layout.tree();
   if (tree.merges.empty()) return;
   const double pixelsPerLeaf = frame.pitch() * frame.pixelRatio;
-  trunkWidth_ = pixelsPerLeaf < 3 ? 1 : std::max(1, qFloor(frame.pixelRatio));
+  trunkWidth_ = std::max(1, qFloor(frame.pixelRatio));
   clusterWidth_ = frame.pitch() < 5 ? trunkWidth_ : qRound(1.6 * frame.pixelRatio);
 
   const auto stemX = [&](NodeId node) { return pixelX(layout.stemOf(node) + 0.5); };

@@ -25,7 +25,7 @@ QString obstacleIn(const ShownSet& set) {
 
 QString shapeOf(const ShownSet& set) {
   const SetContent& content = set.content();
-  const QString rows = counted(content.rows, set.rowNoun());
+  const QString rows = counted(content.rows, set.hasText() ? "token" : "row");
   return content.dimensions > 0 ? rows + " × " + countText(content.dimensions) : rows;
 }
 
@@ -47,6 +47,7 @@ TreeView::TreeView(QWidget* parent)
       message_(messageLabel("treeMessage")) {
   setRole(this, "surface");
   setAccessibleName("Tree");
+  shape_->makeOptional();
   pill_->setObjectName("cutPill");
   pill_->setAlignment(Qt::AlignCenter);
   heightsButton_->setPopupMode(QToolButton::InstantPopup);
