@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 
 #include "ward/Parallel.h"
 #include "ward/RowMath.h"
@@ -14,9 +15,10 @@ namespace {
 
 /// Flaws of a distance matrix up to this share of its largest entry are rounding.
 constexpr double roundingShare = 1e-5;
-constexpr std::int32_t tileSide = 32;
+constexpr std::int32_t tileSide = 64;
 
-using Tile = std::array<std::array<double, tileSide>, tileSide>;
+template <typename Number>
+using Tile = std::array<std::array<Number, tileSide>, tileSide>;
 
 SetView cornerAt(const SetView& set, std::int32_t row, std::int32_t column, std::int32_t side) {
   return {set.row(row) + column * bytesOf(set.scalar), set.scalar, std::min(side, set.rows - row),
@@ -29,9 +31,16 @@ double entryAt(const SetView& set, std::int32_t row, std::int32_t column) {
   return entry;
 }
 
-SetView readTile(const SetView& set, std::int32_t row, std::int32_t column, Tile& tile) {
+template <typename Number>
+SetView readTile(const SetView& set, std::int32_t row, std::int32_t column, Tile<Number>& tile) {
   const SetView corner = cornerAt(set, row, column, tileSide);
-  for (std::int32_t i = 0; i < corner.rows; ++i) corner.readRow(i, tile[i].data());
+  for (std::int32_t i = 0; i < corner.rows; ++i) {
+    if constexpr (std::is_same_v<Number, float>) {
+      scaleRow(corner, i, 1, tile[i].data());
+    } else {
+      std::memcpy(tile[i].data(), corner.row(i), corner.columns * sizeof(double));
+    }
+  }
   return corner;
 }
 
@@ -62,9 +71,10 @@ std::string pairFault(std::int32_t row, std::int32_t column, double upper, doubl
 }
 
 /// Compares the band of rows that starts at `top` with its mirror image.
-std::string bandFault(const SetView& set, std::int32_t top, double tolerance) {
-  Tile upper;
-  Tile lower;
+template <typename Number>
+std::string bandFault(const SetView& set, std::int32_t top, Number tolerance) {
+  Tile<Number> upper;
+  Tile<Number> lower;
   for (std::int32_t left = top; left < set.columns; left += tileSide) {
     const SetView corner = readTile(set, top, left, upper);
     readTile(set, left, top, lower);
@@ -84,8 +94,10 @@ std::string matrixFault(const SetView& set, double largest) {
   const double tolerance = roundingShare * largest;
   if (std::string fault = diagonalFault(set, tolerance); !fault.empty()) return fault;
   std::vector<std::string> faults((set.rows + tileSide - 1) / tileSide);
-  forEach(std::ssize(faults), 16,
-          [&](std::int32_t band) { faults[band] = bandFault(set, band * tileSide, tolerance); });
+  forEach(std::ssize(faults), 16, [&](std::int32_t band) {
+    faults[band] = set.scalar == Scalar::Float64 ? bandFault(set, band * tileSide, tolerance)
+                                                 : bandFault(set, band * tileSide, static_cast<float>(tolerance));
+  });
   const auto first = std::ranges::find_if_not(faults, &std::string::empty);
   return first == faults.end() ? std::string() : *first;
 }

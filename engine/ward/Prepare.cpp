@@ -51,8 +51,9 @@ void normalizeDoubles(const double* numbers, std::int32_t count, Wide* out) {
   const double shrink = shrinkFactor(largestInRow({numbers, Scalar::Float64, 1, count}, 0), Scalar::Float64);
   double squares = 0;
   for (std::int32_t k = 0; k < count; ++k) squares += (numbers[k] * shrink) * (numbers[k] * shrink);
-  const double factor = squares > 0 ? 1 / std::sqrt(squares) : 0;
-  for (std::int32_t k = 0; k < count; ++k) out[k] = static_cast<Wide>(numbers[k] * shrink * factor);
+  const double length = squares > 0 ? std::sqrt(squares) : 1;
+#pragma omp simd
+  for (std::int32_t k = 0; k < count; ++k) out[k] = static_cast<Wide>(numbers[k] * shrink / length);
 }
 
 void normalizeRow(const SetView& set, std::int32_t row, float* out) {

@@ -35,6 +35,12 @@ struct Pair {
   float squared;
 };
 
+/// A merge as a sum of weights. `dither` is a tiny share of the sum that is added to it before rounding.
+struct Step {
+  Pair pair;
+  float dither;
+};
+
 /// The first slot with the least `weights[j] / (size + sizes[j])` below `bound`. A NaN size hides its slot.
 [[nodiscard]] Nearest nearestInRow(const float* weights, const float* sizes, std::int64_t count, float size,
                                    float bound);
@@ -42,11 +48,11 @@ struct Pair {
 /// `row[j] *= size + sizes[j]`
 void weighRow(float* row, const float* sizes, std::int64_t count, float size);
 
-/// `row[into] += row[from] - size * squared` for each merge in turn.
-void applyMerges(float* row, const Pair* merges, std::int64_t count, float size);
+/// `row[into] += row[from] - size * squared` for each step in turn.
+void applyMerges(float* row, const Step* steps, std::int64_t count, float size);
 
 /// `into[j] += from[j] - sizes[j] * squared`
-void mergeRows(float* into, const float* from, const float* sizes, std::int64_t count, float squared);
+void mergeRows(float* into, const float* from, const float* sizes, std::int64_t count, Step step);
 
 /// `squares[j] = max(distances[j] * factor, 0)²`, for any `count`, in place if need be. Returns the largest
 /// absolute distance, or infinity if one is not finite.
@@ -68,7 +74,7 @@ struct Matrix {
 
 /// Each cluster's nearest, and its squared distance.
 struct Neighbours {
-  std::int32_t* slots;
+  std::int32_t* nearest;
   float* squares;
 };
 

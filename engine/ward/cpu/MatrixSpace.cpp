@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ward/Parallel.h"
+#include "ward/cpu/Tuning.h"
 
 namespace coppice {
 namespace {
@@ -44,15 +45,24 @@ void MatrixSpace::search(std::span<const std::int32_t> slots, std::span<kernels:
   });
 }
 
+/// A cluster that grows leaf by leaf can gain the same weight each time, and the sum then always rounds one way: by
+/// 2e-4 of the height in 20,000 steps. A few last bits of noise, which cancel from turn to turn, break that pattern.
+kernels::Step MatrixSpace::stepOf(const Pair& pair, std::size_t turn) const {
+  if (sizes_[pair.into] + sizes_[pair.from] < tuning::sizeForDither) return {pair, 0};
+  constexpr std::uint32_t goldenTurn = 0x9E3779B9;
+  return {pair, static_cast<float>(static_cast<std::int32_t>(turn * goldenTurn)) * 0x1p-53F};
+}
+
 void MatrixSpace::merge(std::span<const Pair> pairs) {
   forEach(std::ssize(pairs), rowsPerTask, [&](std::int64_t i) {
     const Pair& pair = pairs[i];
-    kernels::mergeRows(currentRow(pair.into), currentRow(pair.from), sizes_.data(), std::ssize(sizes_), pair.squared);
+    kernels::mergeRows(currentRow(pair.into), currentRow(pair.from), sizes_.data(), std::ssize(sizes_),
+                       stepOf(pair, log_.size() + i));
   });
   for (const Pair& pair : pairs) {
+    log_.push_back(stepOf(pair, log_.size()));
     visibleSizes_[pair.into] = sizes_[pair.into] += sizes_[pair.from];
     visibleSizes_[pair.from] = hidden;
-    log_.push_back(pair);
   }
 }
 

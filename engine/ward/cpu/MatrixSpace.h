@@ -23,13 +23,14 @@ public:
 
 private:
   float* currentRow(std::int32_t slot);
+  [[nodiscard]] kernels::Step stepOf(const Pair& pair, std::size_t turn) const;
 
   Squares weights_;
   std::vector<float> firstSizes_;
   std::vector<float> sizes_;
   /// NaN for the hidden, the dead and the padding.
   std::vector<float> visibleSizes_;
-  std::vector<Pair> log_;
+  std::vector<kernels::Step> log_;
   /// How much of the log each row has applied; -1 before it is first read.
   std::vector<std::int32_t> applied_;
 };

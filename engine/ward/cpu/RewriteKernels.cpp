@@ -28,8 +28,8 @@ public:
     const hn::RebindToSigned<Floats> integers;
     hn::StoreU(left_.values, d, neighbours.squares + first);
     hn::StoreU(right_.values, d, neighbours.squares + first + lanes);
-    hn::StoreU(hn::ConvertTo(integers, left_.slots), integers, neighbours.slots + first);
-    hn::StoreU(hn::ConvertTo(integers, right_.slots), integers, neighbours.slots + first + lanes);
+    hn::StoreU(hn::ConvertTo(integers, left_.slots), integers, neighbours.nearest + first);
+    hn::StoreU(hn::ConvertTo(integers, right_.slots), integers, neighbours.nearest + first + lanes);
   }
 
   HWY_INLINE BandSearch() : slot_(hn::Zero(d)), left_{hn::Set(d, infinity), slot_}, right_(left_) {}
@@ -54,7 +54,7 @@ void searchRows(const Matrix& matrix, const Neighbours& neighbours) {
     }
     even.offer(odd.values, hn::Add(odd.slots, hn::Set(d, lanes)));
     const Nearest nearest = even.least();
-    neighbours.slots[i] = nearest.slot;
+    neighbours.nearest[i] = nearest.slot;
     neighbours.squares[i] = nearest.squared;
   }
 }

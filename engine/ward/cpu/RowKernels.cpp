@@ -45,18 +45,22 @@ void weighRow(float* row, const float* sizes, std::int64_t count, float size) {
   }
 }
 
-void applyMerges(float* row, const Pair* merges, std::int64_t count, float size) {
+void applyMerges(float* row, const Step* steps, std::int64_t count, float size) {
 #pragma GCC unroll 4
-  for (const Pair* pair = merges; pair != merges + count; ++pair) {
-    row[pair->into] += row[pair->from] - size * pair->squared;
+  for (const Step* step = steps; step != steps + count; ++step) {
+    const auto [into, from, squared] = step->pair;
+    float gain = row[from] - size * squared;
+    if (HWY_UNLIKELY(std::bit_cast<std::int32_t>(step->dither) != 0)) gain += (row[into] + gain) * step->dither;
+    row[into] += gain;
   }
 }
 
-void mergeRows(float* into, const float* from, const float* sizes, std::int64_t count, float squared) {
+void mergeRows(float* into, const float* from, const float* sizes, std::int64_t count, Step step) {
 #pragma GCC unroll 4
   for (std::int64_t j = 0; j < count; j += lanes) {
-    const Vector gain = hn::NegMulAdd(hn::LoadU(d, sizes + j), hn::Set(d, squared), hn::LoadU(d, from + j));
-    hn::StoreU(hn::Add(hn::LoadU(d, into + j), gain), d, into + j);
+    const Vector gain = hn::NegMulAdd(hn::LoadU(d, sizes + j), hn::Set(d, step.pair.squared), hn::LoadU(d, from + j));
+    const Vector own = hn::LoadU(d, into + j);
+    hn::StoreU(hn::Add(own, hn::MulAdd(hn::Add(own, gain), hn::Set(d, step.dither), gain)), d, into + j);
   }
 }
 
@@ -101,12 +105,12 @@ void weighRow(float* row, const float* sizes, std::int64_t count, float size) {
   HWY_DYNAMIC_DISPATCH(weighRow)(row, sizes, count, size);
 }
 
-void applyMerges(float* row, const Pair* merges, std::int64_t count, float size) {
-  HWY_DYNAMIC_DISPATCH(applyMerges)(row, merges, count, size);
+void applyMerges(float* row, const Step* steps, std::int64_t count, float size) {
+  HWY_DYNAMIC_DISPATCH(applyMerges)(row, steps, count, size);
 }
 
-void mergeRows(float* into, const float* from, const float* sizes, std::int64_t count, float squared) {
-  HWY_DYNAMIC_DISPATCH(mergeRows)(into, from, sizes, count, squared);
+void mergeRows(float* into, const float* from, const float* sizes, std::int64_t count, Step step) {
+  HWY_DYNAMIC_DISPATCH(mergeRows)(into, from, sizes, count, step);
 }
 
 float squareDistances(const float* distances, std::int64_t count, float factor, float* squares) {

@@ -7,6 +7,7 @@ namespace coppice::tuning {
 
 inline constexpr std::int32_t rowsForRewriting = 1280;
 inline constexpr std::int64_t readsPerRemovedEntry = 7;
+inline constexpr float sizeForDither = 2048;
 inline constexpr std::int32_t rowsForOneThread = 1024;
 inline constexpr std::int32_t rowsForChainAlone = 4096;
 inline constexpr std::int32_t rowsForEuclideanMatrix = 8192;

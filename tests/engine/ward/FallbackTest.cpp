@@ -1,0 +1,95 @@
+#include <QTest>
+#include <array>
+
+#include "Sets.h"
+#include "core/Error.h"
+#include "ward/Linker.h"
+#include "ward/cuda/CudaBackend.h"
+
+using namespace coppice;
+
+namespace {
+
+constexpr int workingCard = 0;
+constexpr int failingCard = 1;
+constexpr int missingCard = 2;
+
+/// Holds sets of up to 20 rows, and marks those that it links with a count that no cut gives.
+class MockCard final : public Backend {
+public:
+  static constexpr std::int32_t mark = 777;
+
+  explicit MockCard(bool fails) : fails_(fails) {}
+
+  [[nodiscard]] std::string name() const override { return "Mock card"; }
+  [[nodiscard]] double bytesNeeded(std::int32_t rows, std::int32_t /*columns*/, Metric /*metric*/) const override {
+    return rows;
+  }
+  [[nodiscard]] double bytesAvailable() const override { return 20; }
+
+  [[nodiscard]] std::vector<Clustering> link(std::span<const SetView> sets, Metric /*metric*/,
+                                             const std::optional<CutRule>& /*cut*/,
+                                             const Progress& /*progress*/) override {
+    if (fails_) throw Error("it fell off the bus");
+    return std::vector(sets.size(), Clustering{.count = mark});
+  }
+
+private:
+  bool fails_;
+};
+
+}  // namespace
+
+/// Defined here, it keeps the real one out of this program.
+std::unique_ptr<Backend> coppice::openCudaBackend(int device) {
+  if (device == missingCard) throw Error("no driver");
+  return std::make_unique<MockCard>(device == failingCard);
+}
+
+class FallbackTest : public QObject {
+  Q_OBJECT
+
+  oracle::Matrix small_ = oracle::randomPoints(10, 3, 1);
+  oracle::Matrix large_ = oracle::randomPoints(30, 3, 2);
+  std::array<SetView, 2> both_{small_.view(), large_.view()};
+
+private slots:
+  void withoutACardAutoGivesTheReasonAndCudaFails() {
+    const EngineStatus status = Linker({BackendChoice::Auto, missingCard, 1}).status();
+    QVERIFY(!status.onGpu);
+    QCOMPARE(status.name, "CPU, 1 thread");
+    QCOMPARE(status.reason, "no driver");
+    QVERIFY_THROWS_EXCEPTION(Error, Linker({BackendChoice::Cuda, missingCard}));
+  }
+
+  void autoStartsCudaOnlyForAJobThatRepaysIt() {
+    QVERIFY(!Linker({}, Workload{1e6, 128}).status().onGpu);
+    QVERIFY(Linker({}, Workload{1e12, 128}).status().onGpu);
+    QVERIFY(Linker({}).status().onGpu);
+    QVERIFY(Linker({BackendChoice::Cuda}, Workload{1, 1}).status().onGpu);
+  }
+
+  void aFailingCardHandsOverToTheCpu() {
+    Linker linker({BackendChoice::Auto, failingCard});
+    QCOMPARE(sets::flawOf(linker.link(both_, {})[0].tree, small_, Metric::Cosine), "");
+    QVERIFY(!linker.status().onGpu);
+    QCOMPARE(linker.status().reason, "Mock card failed: it fell off the bus");
+    QVERIFY_THROWS_EXCEPTION(Error, (void)Linker({BackendChoice::Cuda, failingCard}).link(both_, {}));
+  }
+
+  void aSetTooLargeForTheCardGoesToTheCpuWithAWarning() {
+    const auto results = Linker({BackendChoice::Auto, workingCard}).link(both_, {});
+    QCOMPARE(results[0].count, MockCard::mark);
+    QCOMPARE(sets::flawOf(results[1].tree, large_, Metric::Cosine), "");
+    QVERIFY(results[1].warnings.at(0).ends_with("the CPU linked it"));
+  }
+
+  void underCudaSuchASetIsRefused() {
+    const auto results = Linker({BackendChoice::Cuda, workingCard}).link(both_, {});
+    QCOMPARE(results[0].count, MockCard::mark);
+    QVERIFY(QString::fromStdString(results[1].fault).contains("Mock card"));
+  }
+};
+
+QTEST_APPLESS_MAIN(FallbackTest)
+#include "FallbackTest.moc"
