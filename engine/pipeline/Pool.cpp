@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "ward/RowMath.h"
+
 namespace coppice {
 
 void poolClusters(const SetView& set, std::span<const std::int32_t> labels, std::int32_t clusters, bool normalize,
@@ -16,13 +18,17 @@ void poolClusters(const SetView& set, std::span<const std::int32_t> labels, std:
   for (std::int32_t row = set.rows - 1; row >= 0; --row) nextRow[row] = std::exchange(firstRow[labels[row]], row);
 
   Eigen::VectorXd sum(set.columns);
-  Eigen::VectorXd vector(set.columns);
+  Eigen::VectorXf narrow(set.columns);
   for (std::int64_t cluster = 0; cluster < clusters; ++cluster) {
-    set.readRow(firstRow[cluster], sum.data());
-    double size = 1;
-    for (std::int32_t row = nextRow[firstRow[cluster]]; row != none; row = nextRow[row], ++size) {
-      set.readRow(row, vector.data());
-      sum += vector;
+    sum.setZero();
+    double size = 0;
+    for (std::int32_t row = firstRow[cluster]; row != none; row = nextRow[row], ++size) {
+      if (set.scalar == Scalar::Float64) {
+        sum += Eigen::Map<const Eigen::VectorXd>(reinterpret_cast<const double*>(set.row(row)), set.columns);
+      } else {
+        scaleRow(set, row, 1, narrow.data());
+        sum += narrow.cast<double>();
+      }
     }
     double divisor = normalize ? sum.norm() : size;
     if (normalize && !std::isnormal(divisor)) divisor = sum.stableNorm();

@@ -4,4 +4,13 @@ import os
 import sys
 from pathlib import Path
 
+import pytest
+
 sys.path.insert(0, str(Path(os.environ.get("COPPICE_BUILD", Path(__file__).parents[2] / "build"), "python")))
+pytest.register_assert_rewrite("cli")
+
+
+@pytest.fixture
+def scratch(tmp_path, monkeypatch):
+    """Makes an empty folder the current one."""
+    monkeypatch.chdir(tmp_path)

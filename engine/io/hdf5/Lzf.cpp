@@ -1,19 +1,24 @@
 #include <lzf.h>
 
+#include <algorithm>
+#include <climits>
+
 #include "io/hdf5/Library.h"
 
 namespace coppice::hdf5 {
 namespace {
 
-/// Swaps a compressed chunk for its content, whose size h5py records as the filter's third value. 0 is failure.
+/// Swaps a compressed chunk for its content, and returns its size, or 0 if it is damaged.
 std::size_t decompress(unsigned flags, std::size_t valueCount, const unsigned* values, std::size_t bytes,
                        std::size_t* capacity, void** chunk) {
-  if ((flags & H5Z_FLAG_REVERSE) == 0 || valueCount < 3 || values[2] == 0) return 0;
-  // For strings of variable length the recorded size counts 8 bytes an element where the file takes 16.
-  for (const unsigned room : {values[2], 2 * values[2] + 4}) {
+  if ((flags & H5Z_FLAG_REVERSE) == 0 || bytes == 0) return 0;
+  // h5py records the size as the filter's third value, but not for strings. Three bytes of lzf give at most 264.
+  const std::size_t most = std::min<std::size_t>(88 * bytes, UINT_MAX);
+  const std::size_t recorded = valueCount > 2 && values[2] > 0 ? values[2] : most;
+  for (const std::size_t room : {std::min(recorded, most), most}) {
     void* content = H5allocate_memory(room, false);
     if (content == nullptr) return 0;
-    const unsigned size = lzf_decompress(*chunk, static_cast<unsigned>(bytes), content, room);
+    const unsigned size = lzf_decompress(*chunk, static_cast<unsigned>(bytes), content, static_cast<unsigned>(room));
     H5free_memory(size == 0 ? content : std::exchange(*chunk, content));
     if (size == 0) continue;
     *capacity = room;

@@ -1,0 +1,159 @@
+#include <QTemporaryDir>
+#include <QTest>
+#include <atomic>
+#include <cmath>
+
+#include "io/InputFile.h"
+#include "io/hdf5/Hdf5Writer.h"
+#include "pipeline/LinkFile.h"
+#include "pipeline/LinkSets.h"
+#include "support/Oracle.h"
+
+using namespace coppice;
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr std::int32_t width = 200;
+constexpr SetIndex setCount = 600;
+constexpr SetIndex badSet = 333;
+constexpr Recipe recipe{Metric::Euclidean, 0};
+constexpr EngineOptions onCpu{BackendChoice::Cpu};
+
+oracle::Matrix pointsOfSet(SetIndex set) {
+  oracle::Matrix points = oracle::randomPoints(static_cast<std::int32_t>(set % 13), width, set);
+  if (set == badSet) points(5, 7) = NAN;
+  return points;
+}
+
+std::string contentOf(const fs::path& path) {
+  const InputFile file(path);
+  return file.text(0, file.size());
+}
+
+}  // namespace
+
+class PipelineTest : public QObject {
+  Q_OBJECT
+
+  QTemporaryDir folder_;
+  std::unique_ptr<Source> source_;
+  Linker linker_{onCpu};
+
+  void link(SetQueue& queue, const std::function<void(LinkedBatch&)>& deliver, const Progress& progress = {}) {
+    linkSets(*source_, queue, linker_, {recipe}, deliver, progress);
+  }
+
+private slots:
+  void initTestCase() {
+    fs::current_path(folder_.path().toStdString());
+    Hdf5Writer file("in.h5");
+    file.create("x", Hdf5Writer::Type::Float64, 1000, width);
+    file.create("lengths", Hdf5Writer::Type::Int32, setCount);
+    for (SetIndex set = 0; set < setCount; ++set) {
+      const oracle::Matrix points = pointsOfSet(set);
+      file.append<double>("x", points.values);
+      file.append<std::int32_t>("lengths", {&points.rows, 1});
+    }
+    file.close();
+    file.commit();
+    source_ = std::make_unique<Source>("in.h5");
+  }
+
+  void everySetGetsItsOwnTreeInOrder() {
+    SetQueue queue(setRange(0, setCount));
+    std::vector<SetIndex> order;
+    std::vector<LinkedSet> results;
+    std::vector<std::size_t> sizes;
+    std::atomic<double> share = 0;
+    const auto keep = [&](LinkedBatch& batch) {
+      std::ranges::copy(batch.sets, std::back_inserter(order));
+      std::ranges::move(batch.results, std::back_inserter(results));
+      sizes.push_back(batch.sets.size());
+    };
+    link(queue, keep, {.listener = [&](double now) { share = now; }});
+    QCOMPARE(order, setRange(0, setCount));
+    QVERIFY(sizes.size() > 2 && sizes.size() < 10 && sizes[0] == 1);
+    QCOMPARE(share.load(), 1.0);
+    for (const SetIndex set : order) {
+      QCOMPARE(results[set].fault.starts_with("row 5"), set == badSet);
+      if (set == badSet) continue;
+      QCOMPARE(results[set].tree.leaves, set % 13);
+      QVERIFY(!oracle::rejectedMerge(results[set].tree, oracle::distances(pointsOfSet(set), recipe.metric)));
+    }
+  }
+
+  void aPromotedSetGoesFirstAndOnlyOnce() {
+    using Sets = std::vector<SetIndex>;
+    SetQueue queue({4, 5, 6, 7, 8});
+    const auto upTo = [&](SetIndex last) { return queue.take([=](SetIndex set) { return set <= last; }); };
+    queue.promote(7);
+    QCOMPARE(upTo(9), Sets{7});
+    queue.promote(7);
+    QCOMPARE(upTo(0), Sets{4});
+    queue.promote(4);
+    QCOMPARE(upTo(9), Sets({5, 6, 8}));
+    QCOMPARE(upTo(9), Sets{});
+  }
+
+  void nothingIsDeliveredAfterACancel() {
+    SetQueue queue(setRange(0, setCount));
+    std::stop_source stop;
+    int batches = 0;
+    const auto cancel = [&](LinkedBatch&) {
+      ++batches;
+      stop.request_stop();
+    };
+    QVERIFY_THROWS_EXCEPTION(Cancelled, link(queue, cancel, {stop.get_token()}));
+    QCOMPARE(batches, 1);
+  }
+
+  void aFailureInDeliveryReachesTheCaller() {
+    SetQueue queue(setRange(0, setCount));
+    QVERIFY_THROWS_EXCEPTION(std::range_error, link(queue, [](LinkedBatch&) { throw std::range_error("full"); }));
+  }
+
+  void aBadSetLeavesNoOutput() {
+    QVERIFY_THROWS_EXCEPTION(Error, linkFile(*source_, {{{OutputFormat::TreesHdf5, "bad.h5"}}, recipe, {}, onCpu}));
+    QVERIFY(!fs::exists("bad.h5"));
+  }
+
+  void exportingStoredTreesGivesWhatLinkingGives() {
+    const Recipe protecting{Metric::Cosine, 2};
+    const CutRule cut{CutRule::Kind::PoolFactor, 2.5};
+    const std::vector<Output> outputs{{OutputFormat::TreesHdf5, "trees.h5"},
+                                      {OutputFormat::TreesCsv, "trees.csv"},
+                                      {OutputFormat::LabelsCsv, "labels.csv"},
+                                      {OutputFormat::PooledHdf5, "pooled.h5", true}};
+    const FileSummary summary = linkFile(*source_, {outputs, protecting, cut, onCpu, {}, true, true});
+    QCOMPARE(summary.skipped, 1);
+    const StoredResult stored = readResult("trees.h5");
+    std::vector<SetTree> trees(stored.sets.size());
+    for (std::size_t i = 0; i < trees.size(); ++i) trees[i] = {stored.sets[i], &stored.trees[i]};
+
+    for (const auto& [format, path, normalize] : outputs) {
+      exportTrees(*source_, trees, {{format, "again-" + path.string(), normalize}, protecting, cut, "CPU"});
+    }
+    QVERIFY(readResult("again-trees.h5").trees == stored.trees);
+    QVERIFY(contentOf("again-trees.csv") == contentOf("trees.csv"));
+    QVERIFY(contentOf("again-labels.csv") == contentOf("labels.csv"));
+    SetBatch linked;
+    SetBatch exported;
+    Source("pooled.h5").read(setRange(0, summary.sets), Metric::Cosine, linked);
+    Source("again-pooled.h5").read(setRange(0, summary.sets), Metric::Cosine, exported);
+    QCOMPARE(linked.memory.span().size(), summary.clusters * width * sizeof(float));
+    QVERIFY(std::ranges::equal(linked.memory.span(), exported.memory.span()));
+  }
+
+  void anExportNeverReplacesItsSourceOrOutlivesACancel() {
+    QVERIFY_THROWS_EXCEPTION(Error, exportTrees(*source_, {}, {{OutputFormat::TreesCsv, "./in.h5"}}));
+    std::stop_source stop;
+    stop.request_stop();
+    QVERIFY_THROWS_EXCEPTION(Cancelled,
+                             exportTrees(*source_, {}, {{OutputFormat::TreesHdf5, "no.h5"}}, {stop.get_token()}));
+    QVERIFY(!fs::exists("no.h5"));
+  }
+};
+
+QTEST_APPLESS_MAIN(PipelineTest)
+#include "PipelineTest.moc"

@@ -1,0 +1,23 @@
+# Each NAMEFuzz.cpp is a libFuzzer program, and the folder NAME, in lower case, holds its kept cases:
+#   cmake -B build -DCOPPICE_FUZZ=ON && cmake --build build --target NpyFuzz
+#   mkdir found && build/tests/bin/NpyFuzz -max_total_time=60 found tests/fuzz/npy
+# Clang compiles each with its parser's sources alone, so the rest of the build keeps its own compiler.
+option(COPPICE_FUZZ "Build the libFuzzer programs, with clang" OFF)
+if(NOT COPPICE_FUZZ)
+  return()
+endif()
+find_program(COPPICE_CLANG NAMES clang++ clang++-14 REQUIRED)
+
+set(NpyFuzzSources io/NpyHeader.cpp)
+
+file(GLOB fuzzers CONFIGURE_DEPENDS *Fuzz.cpp)
+foreach(fuzzer ${fuzzers})
+  cmake_path(GET fuzzer STEM name)
+  add_custom_target(${name}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
+    COMMAND ${COPPICE_CLANG} -std=c++20 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+            -D_GLIBCXX_ASSERTIONS -I. ${fuzzer} ${${name}Sources} -lfmt ${${name}Libraries}
+            -o ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${name}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/engine
+    VERBATIM)
+endforeach()

@@ -1,0 +1,21 @@
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+
+#include "core/Error.h"
+#include "io/Npy.h"
+
+/// Any bytes give an `Error`, or a header that the reader can rely on.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
+  try {
+    const coppice::NpyHeader header = coppice::parseNpyHeader({reinterpret_cast<const char*>(bytes), size});
+    const bool sound = header.type.isNumber() && std::has_single_bit(header.type.bytes) && header.type.bytes <= 8 &&
+                       header.dataOffset > 0 && static_cast<std::size_t>(header.dataOffset) <= size &&
+                       std::ranges::none_of(header.shape, [](std::int64_t length) { return length < 0; });
+    if (!sound) std::abort();
+  } catch (const coppice::Error&) {
+    return 0;
+  }
+  return 0;
+}
