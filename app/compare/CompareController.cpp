@@ -80,7 +80,6 @@ void CompareController::addActions() {
   toggle_->setCheckable(true);
   connect(toggle_, &QAction::toggled, this, &CompareController::showComparison);
   window_.compareButton().setMenu(&menu);
-  window_.compareButton().setPopupMode(QToolButton::InstantPopup);
 }
 
 void CompareController::connectViews() {
@@ -169,7 +168,8 @@ void CompareController::showVerdicts() {
     cells[set] = cellOf(comparison);
     tally.add(comparison.verdict);
   }
-  window_.panels().sets().setVerdicts(std::move(cells), QString::fromStdString(tally.text()));
+  window_.panels().sets().setVerdicts(std::move(cells),
+                                      comparer_.hasTrees() ? QString::fromStdString(tally.text()) : QString());
 }
 
 void CompareController::showCaptions() {

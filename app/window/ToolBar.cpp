@@ -46,6 +46,7 @@ ToolBar::ToolBar(Explorer& explorer, QMenu* exportMenu)
 
   connect(addButton(tr("Open…")), &QToolButton::clicked, this, &ToolBar::openRequested);
   compare_ = addButton(tr("Compare with SciPy"));
+  compare_->setPopupMode(QToolButton::InstantPopup);
   QToolButton* exportButton = addButton(tr("Export"));
   exportButton->setMenu(exportMenu);
   exportButton->setPopupMode(QToolButton::InstantPopup);

@@ -10,7 +10,7 @@
 namespace coppice {
 
 QColor unsharedWash() {
-  return theme().tint(theme().match, theme().mode == Theme::Mode::Light ? 0.75 : 0.42);
+  return theme().tint(theme().match, theme().mode == Theme::Mode::Light ? 0.75 : 0.6);
 }
 
 SideTree::SideTree(ShownComparisonPtr shown, Side side, HeightScale::Kind heights)

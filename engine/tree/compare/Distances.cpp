@@ -24,7 +24,7 @@ void fillWithSquares(Distances& distances, const Points& points, const Progress&
 
 /// For unit vectors `1 - x·y` is half the squared distance. A zero vector is at 1 from all others.
 void squaresToCosines(Distances& distances, const Points& points) {
-  for (double& value : distances.values) value /= 2;
+  for (double& value : distances.values) value = value * value / 4;
   for (std::int32_t row = 0; row < points.rows; ++row) {
     if (std::ranges::any_of(points.row(row), [](double value) { return value != 0; })) continue;
     for (std::int32_t other = 0; other < points.rows; ++other) {
@@ -42,11 +42,11 @@ void fillFromMatrix(Distances& distances, const SetView& matrix) {
   }
 }
 
-void divideByLargest(Distances& distances) {
-  const double largest = std::ranges::max(distances.values);
-  if (largest == 0) return;
-  for (double& value : distances.values) value /= largest;
-  distances.unit *= largest;
+/// Or 1, if all are 0.
+double largestOf(const std::vector<double>& values) {
+  const double largest =
+      std::reduce(values.begin(), values.end(), 0.0, [](double a, double b) { return std::max(a, b); });
+  return largest == 0 ? 1 : largest;
 }
 
 }  // namespace
@@ -56,7 +56,8 @@ Distances distancesOf(const SetView& set, Metric metric, const Progress& progres
   Distances distances{set.rows, std::vector<double>(static_cast<std::size_t>(set.rows) * (set.rows - 1) / 2)};
   if (metric == Metric::Precomputed) {
     fillFromMatrix(distances, set);
-    divideByLargest(distances);
+    distances.unit = largestOf(distances.values);
+    for (double& value : distances.values) value = (value / distances.unit) * (value / distances.unit);
     return distances;
   }
   const Points points = pointsOf(set, metric);
@@ -65,9 +66,9 @@ Distances distancesOf(const SetView& set, Metric metric, const Progress& progres
     squaresToCosines(distances, points);
     return distances;
   }
-  for (double& value : distances.values) value = std::sqrt(value);
+
   distances.unit = points.unit;
-  divideByLargest(distances);
+  distances.reach = std::sqrt(largestOf(distances.values));
   return distances;
 }
 

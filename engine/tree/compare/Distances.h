@@ -11,16 +11,16 @@ namespace coppice {
 /// One triangle of a set's distance matrix, in float64.
 struct Distances {
   std::int32_t rows = 0;
-  /// In multiples of `unit`.
+  /// Squared, as Ward wants them, in multiples of `unit`.
   std::vector<double> values;
-  /// The length that rounding is judged against, in the set's units: the largest distance, or 1 for `cosine`.
   double unit = 1;
+  /// The length that rounding is judged against, in multiples of `unit`: the largest distance, or 1 for `cosine`.
+  double reach = 1;
 
+  /// A row's distances to the rows before it.
+  [[nodiscard]] double* row(std::int64_t index) { return values.data() + index * (index - 1) / 2; }
   /// `a` and `b` differ.
-  [[nodiscard]] double& between(std::int64_t a, std::int64_t b) {
-    const std::int64_t row = std::max(a, b);
-    return values[row * (row - 1) / 2 + std::min(a, b)];
-  }
+  [[nodiscard]] double& between(std::int32_t a, std::int32_t b) { return row(std::max(a, b))[std::min(a, b)]; }
 };
 
 /// The set is finite and, under `precomputed`, square.

@@ -19,7 +19,8 @@ double shrink(std::span<double> values) {
   double largest = std::numeric_limits<double>::min();
   for (const double value : values) largest = std::max(largest, std::abs(value));
   const double unit = std::ldexp(1.0, std::ilogb(largest));
-  for (double& value : values) value /= unit;
+  const double factor = 1 / unit;
+  for (double& value : values) value *= factor;
   return unit;
 }
 

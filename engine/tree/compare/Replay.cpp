@@ -15,13 +15,15 @@ constexpr std::int32_t mostLeavesForMatrix = 4096;
 
 /// The two clusters of a merge, as Lance and Williams' formulas see them.
 struct Pair {
+  std::int32_t kept;
+  std::int32_t gone;
   double firstSize;
   double secondSize;
   double distance;
 };
 
 /// The distance from a merged pair to another cluster. For Ward all distances are squared.
-double distanceAfterMerge(Method method, const Pair& pair, double toFirst, double toSecond, double size) {
+inline double distanceAfterMerge(Method method, const Pair& pair, double toFirst, double toSecond, double size) {
   switch (method) {
     case Method::Ward:
       return std::max(0.0,
@@ -36,6 +38,27 @@ double distanceAfterMerge(Method method, const Pair& pair, double toFirst, doubl
   }
   return std::min(toFirst, toSecond);
 }
+
+/// Gives the kept slot the merged cluster's distances, and returns how near any other cluster was to either half.
+template <Method method>
+double mergeDistances(Distances& distances, Pair pair, std::span<const std::int32_t> live,
+                      std::span<const double> sizes) {
+  double nearest = std::numeric_limits<double>::infinity();
+  const auto update = [&](double& toKept, double toGone, std::int32_t other) {
+    nearest = std::min(nearest, std::min(toKept, toGone));
+    toKept = distanceAfterMerge(method, pair, toKept, toGone, sizes[other]);
+  };
+  double* const keptRow = distances.row(pair.kept);
+  const double* const goneRow = distances.row(pair.gone);
+  auto other = live.begin();
+  for (; *other < pair.gone; ++other) update(keptRow[*other], goneRow[*other], *other);
+  for (; *other < pair.kept; ++other) update(keptRow[*other], distances.row(*other)[pair.gone], *other);
+  while (++other != live.end()) update(distances.row(*other)[pair.kept], distances.row(*other)[pair.gone], *other);
+  return nearest;
+}
+
+constexpr std::array mergers{mergeDistances<Method::Ward>, mergeDistances<Method::Average>,
+                             mergeDistances<Method::Complete>, mergeDistances<Method::Single>};
 
 }  // namespace
 
@@ -67,11 +90,24 @@ RejectedMerge replay(const Linkage& tree, const SetView& leaves, Metric metric, 
   return replayOnCentroids(tree, pointsOf(leaves, metric), printed, progress);
 }
 
+std::pair<RejectedMerge, RejectedMerge> replayBoth(const ForeignTree& theirs, const Linkage& ours,
+                                                   const SetView& leaves, Metric metric, const Progress& progress) {
+  // Small sets' distances are worth keeping for the second replay; large ones' take too much memory.
+  std::optional<Distances> kept;
+  if (leaves.rows <= mostLeavesForMatrix) kept = distancesOf(leaves, metric, progress);
+  const auto replayWard = [&](const Linkage& tree, const PrintRounding& printed) {
+    return kept ? replayOnMatrix(tree, *kept, Method::Ward, printed, progress)
+                : replay(tree, leaves, metric, Method::Ward, printed, progress);
+  };
+  if (const RejectedMerge rejected = replayWard(theirs.tree, theirs.printed)) return {rejected, std::nullopt};
+  return {std::nullopt, replayWard(ours, {})};
+}
+
 RejectedMerge replayOnMatrix(const Linkage& tree, Distances distances, Method method, const PrintRounding& printed,
                              const Progress& progress) {
   const auto length = [&](double stored) { return method == Method::Ward ? std::sqrt(stored) : stored; };
-  if (method == Method::Ward) {
-    for (double& value : distances.values) value *= value;
+  if (method != Method::Ward) {
+    for (double& value : distances.values) value = std::sqrt(value);
   }
   std::vector<std::int32_t> slotOf(tree.leaves);
   std::iota(slotOf.begin(), slotOf.end(), 0);
@@ -84,20 +120,14 @@ RejectedMerge replayOnMatrix(const Linkage& tree, Distances distances, Method me
     // The later slot is kept, since more of its distances lie side by side.
     const std::int32_t kept = std::max(slotOf[merge.left], slotOf[merge.right]);
     const std::int32_t gone = std::min(slotOf[merge.left], slotOf[merge.right]);
-    const Pair pair{sizes[kept], sizes[gone], distances.between(kept, gone)};
+    const Pair pair{kept, gone, sizes[kept], sizes[gone], distances.between(kept, gone)};
     live.erase(std::ranges::lower_bound(live, gone));
-    double nearest = std::numeric_limits<double>::infinity();
-    for (const std::int32_t other : live) {
-      if (other == kept) continue;
-      double& toKept = distances.between(kept, other);
-      const double toGone = distances.between(gone, other);
-      nearest = std::min(nearest, std::min(toKept, toGone));
-      toKept = distanceAfterMerge(method, pair, toKept, toGone, sizes[other]);
-    }
+    const double nearest = mergers.at(static_cast<std::size_t>(method))(distances, pair, live, sizes);
     const double between = length(pair.distance);
+    const double slack = slackAt(between, distances.reach);
     const double heightError = std::abs(merge.height / distances.unit - between);
-    if (heightError > slackAt(between) + printed.at(merge.height) / distances.unit) return row;
-    if (length(nearest) < between - slackAt(between)) return row;
+    if (heightError > slack + printed.at(merge.height) / distances.unit) return row;
+    if (length(nearest) < between - slack) return row;
     sizes[kept] += sizes[gone];
     slotOf.push_back(kept);
   }

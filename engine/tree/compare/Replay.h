@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 #include "tree/Linkage.h"
 #include "tree/compare/Distances.h"
@@ -20,6 +21,12 @@ inline constexpr std::array allMethods{Method::Ward, Method::Average, Method::Co
 /// SciPy's name, such as "average".
 [[nodiscard]] std::string_view nameOf(Method method);
 
+/// Someone else's tree. It is well formed, but its rows are in their file's order, which need not be by height.
+struct ForeignTree {
+  Linkage tree;
+  PrintRounding printed;
+};
+
 /// A row of a tree, or nothing where all is well.
 using RejectedMerge = std::optional<std::int32_t>;
 
@@ -33,6 +40,11 @@ using RejectedMerge = std::optional<std::int32_t>;
 /// The first merge of a well-formed tree that `method` would not make.
 [[nodiscard]] RejectedMerge replay(const Linkage& tree, const SetView& leaves, Metric metric, Method method,
                                    const PrintRounding& printed = {}, const Progress& progress = {});
+
+/// Replays their tree as Ward's and then, if it passes, ours.
+[[nodiscard]] std::pair<RejectedMerge, RejectedMerge> replayBoth(const ForeignTree& theirs, const Linkage& ours,
+                                                                 const SetView& leaves, Metric metric,
+                                                                 const Progress& progress = {});
 
 [[nodiscard]] RejectedMerge replayOnMatrix(const Linkage& tree, Distances distances, Method method,
                                            const PrintRounding& printed = {}, const Progress& progress = {});

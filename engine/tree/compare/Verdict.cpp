@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <tuple>
 
 #include "tree/compare/Branches.h"
 #include "tree/compare/RecipeSearch.h"
@@ -56,10 +57,9 @@ Comparison compareTrees(const Linkage& ours, const ForeignTree& theirs, const Se
     const std::vector<NodeId> twins = twinsIn(Dendrogram(ours), theirs.tree);
     result.sameClusters = std::ranges::find(twins, noTwin) == twins.end();
     if (result.sameClusters && heightsAgree(ours, theirs, twins, recipe.metric)) return result;
-    const SetView leaves = set.leaves(recipe);
-    result.firstDifference = replay(theirs.tree, leaves, recipe.metric, Method::Ward, theirs.printed, progress);
+    std::tie(result.firstDifference, result.ourFault) =
+        replayBoth(theirs, ours, set.leaves(recipe), recipe.metric, progress);
     if (!result.firstDifference) {
-      result.ourFault = replay(ours, leaves, recipe.metric, Method::Ward, {}, progress);
       if (!result.sameClusters || result.ourFault) result.verdict = Verdict::Equivalent;
       return result;
     }

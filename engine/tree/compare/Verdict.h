@@ -7,12 +7,6 @@
 
 namespace coppice {
 
-/// Someone else's tree. It is well formed, but its rows are in their file's order, which need not be by height.
-struct ForeignTree {
-  Linkage tree;
-  PrintRounding printed;
-};
-
 enum class Verdict : std::uint8_t { Identical, Equivalent, Different };
 
 inline constexpr std::array allVerdicts{Verdict::Identical, Verdict::Equivalent, Verdict::Different};

@@ -100,7 +100,8 @@ private slots:
         const Matrix expected = oracle::distances(points, metric);
         Distances found = distancesOf(points.view(), metric);
         for (int a = 0; a < rows; ++a) {
-          for (int b = 0; b < a; ++b) QVERIFY(std::abs(found.between(a, b) * found.unit - expected(a, b)) < 1e-12);
+          for (int b = 0; b < a; ++b)
+            QVERIFY(std::abs(std::sqrt(found.between(a, b)) * found.unit - expected(a, b)) < 1e-12);
         }
       }
     }
@@ -260,7 +261,8 @@ private slots:
     QCOMPARE(expected.size(), 65);
     QVERIFY(std::abs(copheneticCorrelation(Dendrogram(first), Dendrogram(second)) - expected[0]) < 1e-12);
     const std::vector<double> found = adjustedRandAtEachCount(first, second);
-    for (int clusters = 1; clusters <= 64; ++clusters) QVERIFY(std::abs(found[clusters - 1] - expected[clusters]) < 1e-12);
+    for (int clusters = 1; clusters <= 64; ++clusters)
+      QVERIFY(std::abs(found[clusters - 1] - expected[clusters]) < 1e-12);
     QVERIFY(expected[0] < 0.9 && expected[10] < 0.9);
   }
 
