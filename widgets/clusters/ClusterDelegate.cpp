@@ -22,12 +22,13 @@ void paintTokens(QPainter& painter, const QRect& room, const ShownSet& set, Node
   for (const auto [row, count] : set.commonest(node, room.width() / gap)) {
     const QString times = count > 1 ? QChar(0x2009) + ("×" + countText(count)) : QString();
     const int timesWidth = metrics.horizontalAdvance(times);
-    QString label = set.labelOf(row);
+    const QString label = set.labelOf(row);
     const int width = metrics.horizontalAdvance(label);
     const int left = room.right() - x - timesWidth;
     if (width > left) {
-      if (x > room.left()) return write("…", theme().muted, 0);
-      return write(metrics.elidedText(label, Qt::ElideRight, room.width()), theme().text, 0);
+      const bool muchFits = x == room.left() || 2 * left > room.width();
+      if (!muchFits) return write("…", theme().muted, 0);
+      return write(metrics.elidedText(label, Qt::ElideRight, room.right() - x), theme().text, 0);
     }
     write(label, theme().text, width);
     write(times, theme().muted, timesWidth + gap);

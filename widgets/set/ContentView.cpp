@@ -82,7 +82,7 @@ void ContentView::showHint() {
     hint_->setText(set.hasText() ? size + ":  " + set.members(node, 8).join("  ") : size);
   } else if (!highlight().matches.empty()) {
     hint_->setText(counted(std::ssize(highlight().matches), set.rowNoun()) + " found");
-  } else if (current_ == points_ && set.content().points.empty()) {
+  } else if (current_ == points_ && set.content().points.empty() && set.tree().leaves > 1) {
     hint_->setText("this set has no tokens, patches or vectors to show");
   } else {
     hint_->setText(set.tree().leaves > 1 ? "hover a " + set.rowNoun() + " to see what it merges with" : QString());

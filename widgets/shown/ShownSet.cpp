@@ -63,7 +63,7 @@ QString ShownSet::labelOf(std::int32_t row) const {
   if (const std::int32_t patch = row - grid.firstRow; patch >= 0 && patch < grid.height * grid.width) {
     return QString("r%1c%2").arg(patch / grid.width).arg(patch % grid.width);
   }
-  if (pieces_.empty()) return QString::number(row);
+  if (pieces_.empty()) return u'#' + QString::number(row);
   const QString& text = pieces_[row].text;
   if (text.count(u' ') == text.size()) return "␣";
   const bool goesOn = pieces_[row].joinsPrevious && content_.tokens[row].startsWith("##");

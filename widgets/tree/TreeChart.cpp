@@ -22,6 +22,8 @@ public:
     return {*cut, highlight, scale, {area, window.lower, window.upper, pixelRatio}, draggedTo.value_or(cut->height())};
   }
 
+  [[nodiscard]] bool isFlat() const { return cut->set().tree().heightOf(cut->set().tree().root()) == 0; }
+
   const TreeStrokes& strokesFor(const TreeFrame& frame) {
     if (strokes.frame() != frame) strokes = TreeStrokes(cut->set().layout(), scale, frame);
     return strokes;
@@ -65,6 +67,10 @@ protected:
     paintMatches(*painter, shown);
     paintLabels(*painter, shown, parentPlot()->viewport().bottom());
     paintCutLine(*painter, shown, lineLit);
+    if (!isFlat()) return;
+    painter->setFont(parentPlot()->font());
+    painter->setPen(theme().muted);
+    painter->drawText(shown.frame.area, Qt::AlignCenter, "No two rows are apart: every merge is at height 0.");
   }
 };
 
@@ -117,7 +123,7 @@ protected:
 private:
   void placeTicks() {
     ticker_->clear();
-    if (!tree->cut) return;
+    if (!tree->cut || tree->isFlat()) return;
     const TreeScene scene = tree->scene(1);
     const double gap = 2.4 * fontMetrics().height() / std::max(scene.frame.area.height(), 1.0);
     for (const double height : scene.scale.ticks(gap)) {
