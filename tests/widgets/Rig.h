@@ -78,6 +78,8 @@ public:
     show();
     activateWindow();
     if (!QTest::qWaitForWindowActive(this)) qFatal("The window did not open.");
+    // Qt drops a move to where the last test left the pointer.
+    moveTo(this, {1, 1});
   }
 
   void cutBy(const CutRule& rule) {
