@@ -1,11 +1,10 @@
 #include "io/Npy.h"
 
-#include <algorithm>
 #include <cstring>
-#include <mutex>
 
 #include "core/Error.h"
 #include "io/InputFile.h"
+#include "io/SlabCache.h"
 
 namespace coppice {
 namespace {
@@ -29,35 +28,19 @@ public:
 private:
   void readStored(std::int64_t first, std::int64_t count, std::byte* out) const override {
     const std::int64_t width = type().bytes;
-    if (!transposed_) return file_->read(dataOffset_ + first * width, count * width, out);
-
-    const std::scoped_lock lock(mutex_);
-    for (std::int64_t at = first * width, end = (first + count) * width; at < end;) {
-      if (at < slabStart_ || at >= slabStart_ + std::ssize(slab_)) loadSlab(at / width);
-      const std::int64_t bytes = std::min(end, slabStart_ + std::ssize(slab_)) - at;
-      out = std::copy_n(slab_.data() + (at - slabStart_), bytes, out);
-      at += bytes;
-    }
+    if (transposed_) return slabs_.read(first, count, out);
+    file_->read(dataOffset_ + first * width, count * width, out);
   }
 
-  /// Fortran order scatters a row over the whole file, so many steps of the first axis are gathered at a time.
-  void loadSlab(std::int64_t element) const {
-    constexpr std::int64_t slabBytes = 16 << 20;
+  /// Fortran order keeps the first axis together, so each place on the other axes is one read.
+  void gather(std::int64_t first, std::int64_t count, std::byte* slab) const {
     const std::int64_t width = type().bytes;
     const std::int64_t inner = size() / shape()[0];
-    const std::int64_t most = std::max<std::int64_t>(1, slabBytes / (inner * width));
-    const std::int64_t first = element / inner / most * most;
-    const std::int64_t count = std::min(most, shape()[0] - first);
-
-    slab_ = {};
-    std::vector<std::byte> slab(count * inner * width);
     std::vector<std::byte> column(count * width);
     for (std::int64_t i = 0; i < inner; ++i) {
       file_->read(dataOffset_ + (first + fortranOffset(i)) * width, count * width, column.data());
       for (std::int64_t k = 0; k < count; ++k) std::memcpy(&slab[(k * inner + i) * width], &column[k * width], width);
     }
-    slab_ = std::move(slab);
-    slabStart_ = first * inner * width;
   }
 
   /// Where the element that is `index` in C order is stored, for one at the start of the first axis.
@@ -73,11 +56,7 @@ private:
   std::unique_ptr<InputFile> file_;
   std::int64_t dataOffset_;
   bool transposed_;
-
-  mutable std::mutex mutex_;
-  /// The bytes from `slabStart_` on, as C order would have them.
-  mutable std::vector<std::byte> slab_;
-  mutable std::int64_t slabStart_ = 0;
+  mutable SlabCache slabs_{*this, 16 << 20, transposed_ ? shape()[0] : 0, std::bind_front(&NpyArray::gather, this)};
 };
 
 NpyHeader headerOf(const InputFile& file) {

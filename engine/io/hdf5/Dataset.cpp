@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/Error.h"
+#include "io/SlabCache.h"
 #include "io/hdf5/Reading.h"
 
 namespace coppice::hdf5 {
@@ -46,6 +47,17 @@ Handle accessFor(hid_t creation, const Shape& shape, std::size_t elementBytes, c
   return access;
 }
 
+constexpr std::int64_t slabBytes = 4 << 20;
+
+/// The chunks that h5py picks for [S, N, d] hold a sliver of each of many sets, and are slow to read set by set.
+std::int64_t setsInChunk(hid_t dataset, const Shape& shape, const std::string& place) {
+  const Handle creation(H5Dget_create_plist(dataset), place);
+  Lengths chunk{};
+  if (shape.size() != 3 || H5Pget_layout(creation) != H5D_CHUNKED) return 0;
+  checked(H5Pget_chunk(creation, 3, chunk.data()), place);
+  return static_cast<std::int64_t>(chunk[0]);
+}
+
 class Dataset final : public Hdf5Dataset {
 public:
   Dataset(std::shared_ptr<const Hdf5File::State> file, Handle dataset, Handle type, Shape shape,
@@ -57,6 +69,15 @@ public:
         offset_(fileOf(dataset_) == fileOf(file_->handle) ? H5Dget_offset(dataset_) : HADDR_UNDEF) {
     // After a user block, the offset of storage that was never written comes back as a small number.
     if (H5Dget_storage_size(dataset_) == 0) offset_ = HADDR_UNDEF;
+    const std::int64_t band = setsInChunk(dataset_, this->shape(), place);
+    if (band > 1 && size() > 0 && size() / this->shape()[0] * this->type().bytes < slabBytes) {
+      slabs_ = std::make_unique<SlabCache>(*this, slabBytes, band,
+                                           [this](std::int64_t first, std::int64_t count, std::byte* out) {
+                                             const std::int64_t step = size() / this->shape()[0];
+                                             const Lock lock;
+                                             readRun(first * step, count * step, storedType_, out);
+                                           });
+    }
   }
 
   [[nodiscard]] bool readsInParallel() const override { return offset_ != HADDR_UNDEF; }
@@ -84,6 +105,7 @@ private:
     const std::int64_t width = type().bytes;
     if (readsInParallel())
       return file_->bytes.read(static_cast<std::int64_t>(offset_) + first * width, count * width, out);
+    if (slabs_) return slabs_->read(first, count, out);
     const Lock lock;
     readRun(first, count, storedType_, out);
   }
@@ -115,6 +137,7 @@ private:
   Handle dataset_;
   Handle storedType_;
   haddr_t offset_;
+  std::unique_ptr<SlabCache> slabs_;
 };
 
 }  // namespace
