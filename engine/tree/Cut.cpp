@@ -1,16 +1,10 @@
 #include "tree/Cut.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <utility>
 
 namespace coppice {
-
-std::int32_t CutRule::clustersFor(std::int32_t leaves) const {
-  const double asked = kind == Kind::PoolFactor ? std::floor(leaves / value) : value;
-  return static_cast<std::int32_t>(std::clamp<double>(asked, 1, std::max(leaves, 1)));
-}
 
 Cut cutAtCount(const Linkage& tree, std::int32_t clusters) {
   clusters = std::max(clusters, 1);

@@ -14,7 +14,10 @@ struct CutRule {
   double value = 2;
 
   /// The count that a `Clusters` or `PoolFactor` rule asks of a tree, from 1 to the number of leaves.
-  [[nodiscard]] std::int32_t clustersFor(std::int32_t leaves) const;
+  [[nodiscard]] constexpr std::int32_t clustersFor(std::int32_t leaves) const {
+    const double asked = kind == Kind::PoolFactor ? leaves / value : value;
+    return asked < 1 || leaves < 1 ? 1 : static_cast<std::int32_t>(asked < leaves ? asked : leaves);
+  }
 
   bool operator==(const CutRule&) const = default;
 };

@@ -12,7 +12,7 @@ namespace {
 
 }  // namespace
 
-std::unique_ptr<Backend> openCudaBackend(int /*device*/) {
+std::unique_ptr<Backend> openCudaBackend(int /*device*/, const cuda::Tuning& /*tuning*/) {
   refuse();
 }
 

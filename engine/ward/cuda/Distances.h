@@ -1,0 +1,20 @@
+#pragma once
+
+#include "ward/Prepare.h"
+#include "ward/cuda/Batch.h"
+
+namespace coppice::cuda {
+
+/// Prepared rows on the card, one set after another, padded with zeros to `width`, a multiple of 4.
+struct Points {
+  float* values = nullptr;
+  /// Each set's first row.
+  const std::int64_t* starts = nullptr;
+  std::int32_t width = 0;
+};
+
+/// Fills each set's symmetric matrix, whose rows are `paddedWidth(batch.capacity)` apart.
+void computeDistances(const Batch& batch, const Points& points, Geometry geometry, float* distances,
+                      cudaStream_t stream);
+
+}  // namespace coppice::cuda

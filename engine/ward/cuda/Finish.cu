@@ -1,0 +1,101 @@
+#include <math_constants.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "ward/cuda/Finish.cuh"
+#include "ward/cuda/Numbering.cuh"
+#include "ward/cuda/Rounds.cuh"
+
+namespace coppice::cuda {
+namespace {
+
+constexpr int mostThreads = 1024;
+
+static_assert(roundsBytesPerRow <= scratchBytesPerRow && Numbering::bytesPerRow <= roundsBytesPerRow);
+
+int onChipBytes(int rows) {
+  return static_cast<int>(rows * roundsBytesPerRow + triangleEntries(rows) * sizeof(float));
+}
+
+__device__ void markFaulty(const Batch& batch, std::int64_t set) {
+  const int rows = batch.rowsOf(set);
+  double* tree = batch.trees + set * (batch.capacity - 1) * 4;
+  for (int i = threadIdx.x; i < (rows - 1) * 4; i += blockDim.x) tree[i] = CUDART_NAN;
+  if (batch.labels == nullptr) return;
+  for (int row = threadIdx.x; row < rows; row += blockDim.x) batch.labels[set * batch.capacity + row] = -1;
+  if (threadIdx.x == 0) batch.counts[set] = -1;
+}
+
+/// Returns the bits of the input's largest magnitude, and merges nothing unless that is finite.
+template <bool OnChip>
+__device__ unsigned mergeRest(Rounds<OnChip> rounds, const Stage& stage, const SetState& state, FoundJoin* joins,
+                              int rows) {
+  const unsigned loaded = rounds.load(stage);
+  const unsigned largest = stage.isInput() ? loaded : state.largest;
+  if (largest < infinityBits) rounds.mergeToRoot(joins, rows);
+  return largest;
+}
+
+__global__ void __launch_bounds__(mostThreads) finish(const MatrixJob job, int sharedBytes) {
+  const std::int64_t set = blockIdx.x;
+  const SetState state = job.work.states != nullptr ? job.work.states[set] : SetState{};
+  const int rows = job.batch.rowsOf(set);
+  const int live = rows - state.joins;
+  const Stage stage = job.stageAfter(set, state.passes, live, state.largest);
+  FoundJoin* joins = job.work.joins + set * job.batch.capacity;
+  std::byte* scratch = globalScratch(job.batch, job.work, set);
+
+  unsigned largest = 0;
+  if (live <= job.tuning.onChipRows) {
+    auto* triangle = reinterpret_cast<float*>(sharedMemory() + live * roundsBytesPerRow);
+    largest = mergeRest(Rounds<true>(live, triangle, sharedMemory()), stage, state, joins, rows);
+  } else {
+    largest = mergeRest(Rounds<false>(live, job.weightsOfPass(set, state.passes), scratch), stage, state, joins, rows);
+  }
+
+  if (largest >= infinityBits) {
+    markFaulty(job.batch, set);
+  } else if (rows * Numbering::bytesPerRow <= sharedBytes) {
+    Numbering(job.batch, set, joins, scaleFor(largest), sharedMemory()).run(job.batch, set);
+  } else {
+    Numbering(job.batch, set, joins, scaleFor(largest), scratch).run(job.batch, set);
+  }
+}
+
+__global__ void __launch_bounds__(mostThreads) number(const Batch batch, const Workspace work) {
+  const std::int64_t set = blockIdx.x;
+  Numbering(batch, set, work.joins + set * batch.capacity, 1, globalScratch(batch, work, set)).run(batch, set);
+}
+
+int finishThreads(const Batch& batch, const Tuning& tuning, const Card& card, int sharedBytes) {
+  const auto together =
+      std::min<std::int64_t>(divideUp(batch.sets, card.multiprocessors), card.sharedBytes / sharedBytes);
+  const int alone = batch.capacity > 128 ? mostThreads : tuning.finishThreadsAlone;
+  const int threads = std::clamp<int>(mostThreads / together, std::min(tuning.finishThreadsCrowded, alone), alone);
+  return static_cast<int>(std::bit_floor<unsigned>(std::clamp(batch.capacity * 4, warpLanes, threads)));
+}
+
+}  // namespace
+
+std::int32_t rowsThatFitOnChip(const Card& card, std::int32_t wanted) {
+  while (onChipBytes(wanted) > card.sharedBytes) --wanted;
+  return wanted;
+}
+
+void finishSets(const MatrixJob& job, const Card& card, cudaStream_t stream) {
+  // Always the card's whole limit, so that calls from two threads cannot undo each other's.
+  check(cudaFuncSetAttribute(finish, cudaFuncAttributeMaxDynamicSharedMemorySize, card.sharedBytes),
+        "load the kernels");
+  const int sharedBytes = onChipBytes(std::clamp(job.batch.capacity, 1, job.tuning.onChipRows));
+  const int threads = finishThreads(job.batch, job.tuning, card, sharedBytes);
+  finish<<<job.batch.sets, threads, sharedBytes, stream>>>(job, sharedBytes);
+  check(cudaGetLastError(), "start finishing the trees");
+}
+
+void numberSets(const Batch& batch, const Workspace& work, cudaStream_t stream) {
+  number<<<batch.sets, mostThreads, 0, stream>>>(batch, work);
+  check(cudaGetLastError(), "start numbering the trees");
+}
+
+}  // namespace coppice::cuda

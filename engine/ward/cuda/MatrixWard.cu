@@ -1,0 +1,67 @@
+#include <tuple>
+
+#include "ward/cuda/DeviceWard.h"
+#include "ward/cuda/Finish.cuh"
+#include "ward/cuda/MatrixWard.h"
+#include "ward/cuda/Passes.cuh"
+
+namespace coppice::cuda {
+
+Workspace carveMatrixWorkspace(Carver& memory, std::int64_t sets, std::int32_t capacity, const Tuning& tuning,
+                               std::optional<float*> spentDistances) {
+  // Sizes are asked for without a card at hand, so they go by the least shared memory that we support.
+  constexpr Card smallestCard{.multiprocessors = 1, .sharedBytes = 62 << 10};
+  const std::int64_t rows = sets * capacity;
+  Workspace work;
+  work.joins = memory.take<FoundJoin>(rows);
+  if (capacity <= rowsThatFitOnChip(smallestCard, tuning.onChipRows)) return work;
+
+  work.scratch = memory.take<std::byte>(rows * scratchBytesPerRow);
+  work.latestPass = memory.take<std::int32_t>(1);
+  work.states = memory.take<SetState>(sets);
+  work.candidates = memory.take<Key>(rows * candidatesPerRow);
+  work.plans = memory.take<PlanRow>(rows);
+  for (Cluster*& clusters : work.clusters) clusters = memory.take<Cluster>(rows);
+  work.weights[0] = memory.take<float>(rows * paddedWidth(capacity));
+  work.weights[1] = spentDistances ? *spentDistances : memory.take<float>(rows * paddedWidth(capacity));
+  return work;
+}
+
+void linkMatrices(const Batch& batch, const Matrices& distances, const Workspace& work, const Tuning& tuning,
+                  cudaStream_t stream, const Progress& progress) {
+  if (batch.sets == 0) return;
+  const Card card = Card::current();
+  MatrixJob job{batch, distances, work, tuning};
+  job.tuning.onChipRows = rowsThatFitOnChip(card, tuning.onChipRows);
+  if (batch.capacity > job.tuning.onChipRows) {
+    runPasses(job, card, stream, progress);
+  } else {
+    job.work.states = nullptr;
+  }
+  finishSets(job, card, stream);
+}
+
+}  // namespace coppice::cuda
+
+namespace coppice {
+
+std::size_t deviceWorkspaceBytes(std::int64_t sets, std::int32_t rows) {
+  cuda::Carver measure;
+  std::ignore = cuda::carveMatrixWorkspace(measure, sets, rows, {});
+  return measure.bytes();
+}
+
+void linkOnDevice(const DeviceBatch& given, void* workspace, void* stream) {
+  const cuda::Batch batch{.sets = given.sets,
+                          .capacity = given.rows,
+                          .cut = {CutRule::Kind::Clusters, static_cast<double>(given.clusters)},
+                          .trees = given.trees,
+                          .labels = given.labels,
+                          .counts = given.counts};
+  cuda::Carver memory(workspace);
+  cuda::linkMatrices(batch, {given.distances, given.rows},
+                     cuda::carveMatrixWorkspace(memory, given.sets, given.rows, {}), {},
+                     static_cast<cudaStream_t>(stream));
+}
+
+}  // namespace coppice

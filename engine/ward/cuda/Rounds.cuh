@@ -1,0 +1,252 @@
+// One block merges a set to its root, all reciprocal nearest pairs at once, updating one triangle of weights in place.
+// A triangle is symmetric by construction, so the closest pair of all is always reciprocal and rounds cannot spin.
+#pragma once
+
+#include <type_traits>
+
+#include "ward/cuda/Weights.cuh"
+
+namespace coppice::cuda {
+
+__host__ __device__ constexpr std::int64_t triangleEntries(std::int64_t rows) {
+  return rows * (rows + 1) / 2;
+}
+
+inline constexpr int roundsBytesPerRow = 76;
+
+/// Splits the block into equal teams, as large as leaves one for each task and no larger than a task is wide.
+struct Teams {
+  int lanes;
+  int lane;
+  int index;
+  int count;
+
+  __device__ Teams(int tasks, int width) {
+    const auto log2Up = [](int value) { return 32 - __clz(value - 1); };
+    const int blockShift = log2Up(blockDim.x);
+    const int shift = max(min(blockShift - log2Up(tasks), log2Up(width)), 1);
+    lanes = 1 << shift;
+    lane = threadIdx.x & (lanes - 1);
+    index = threadIdx.x >> shift;
+    count = blockDim.x >> shift;
+  }
+};
+
+/// A cluster keeps its slot, its row of the triangle, for life. The block's size is a power of two.
+template <bool OnChip>
+class Rounds {
+public:
+  __device__ Rounds(int live, float* triangle, std::byte* memory) : triangle_(triangle), live_(live), searches_(live) {
+    Scratch scratch{memory, live};
+    clusters_ = scratch.take<Cluster>();
+    plan_ = scratch.take<PlanRow>();
+    nextPlan_ = scratch.take<PlanRow>();
+    nearest_ = scratch.take<Key>();
+    nextNearest_ = scratch.take<Key>();
+    toSearch_ = scratch.take<int>();
+    toMerge_ = scratch.take<int>();
+    wantedInRound_ = scratch.take<int>();
+  }
+
+  /// Takes over from the passes, or from the input. Returns the bits of the input's largest magnitude if it read that.
+  __device__ unsigned load(const Stage& stage) {
+    __shared__ unsigned largest;
+    if (threadIdx.x == 0) largest = 0;
+    for (int slot = threadIdx.x; slot < live_; slot += blockDim.x) {
+      clusters_[slot] = stage.cluster(slot);
+      plan_[slot] = {slot, -1, static_cast<float>(stage.cluster(slot).size), 0};
+      nearest_[slot] = noKey;
+      toSearch_[slot] = slot;
+      wantedInRound_[slot] = -1;
+    }
+    __syncthreads();
+    const unsigned mine = warpMax(copyTriangle(stage));
+    if (laneIndex() == 0) atomicMax(&largest, mine);
+    __syncthreads();
+    if (stage.isInput()) {
+      const float scale = scaleFor(largest);
+      for (Index i = threadIdx.x; i < triangleEntries(live_); i += blockDim.x) {
+        triangle_[i] = weightOfLeaves(triangle_[i], scale);
+      }
+      __syncthreads();
+    }
+    return largest;
+  }
+
+  __device__ void mergeToRoot(FoundJoin* joins, int leaves) {
+    for (int round = 0; live_ > 1; ++round) {
+      findNeighbours();
+      __syncthreads();
+      if constexpr (!OnChip) markWanted(round);
+      pairReciprocalNeighbours(round, joins, leaves);
+      __syncthreads();
+      updateMergedRows();
+      __syncthreads();
+      chooseNextRefresh();
+    }
+  }
+
+private:
+  using Index = std::conditional_t<OnChip, int, std::int64_t>;
+
+  /// Which rows look for their nearest neighbour again, besides those that have just merged.
+  enum class Refresh { Wanted, Lost, All };
+
+  [[nodiscard]] __device__ float& weight(int first, int second) const {
+    const Index row = max(first, second);
+    return triangle_[(row * (row + 1) >> 1) + min(first, second)];
+  }
+
+  /// Reads the whole input, so that a NaN on either side of the diagonal is met, but only half of our own matrices.
+  __device__ unsigned copyTriangle(const Stage& stage) {
+    constexpr int rowsInFlight = 8;
+    const int warps = blockDim.x / warpLanes;
+    unsigned largest = 0;
+    for (int first = threadIdx.x / warpLanes * rowsInFlight; first < live_; first += warps * rowsInFlight) {
+      const int columns = stage.isInput() ? live_ : min(first + rowsInFlight, live_);
+#pragma unroll 2
+      for (int column = laneIndex(); column < columns; column += warpLanes) {
+        float loaded[rowsInFlight];
+#pragma unroll
+        for (int k = 0; k < rowsInFlight; ++k) loaded[k] = __ldg(stage.row(min(first + k, live_ - 1)) + column);
+#pragma unroll
+        for (int k = 0, row = first; k < rowsInFlight; ++k, ++row) {
+          largest = max(largest, magnitudeBits(loaded[k]));
+          // An infinite diagonal keeps a row from finding itself.
+          if (column <= row && row < live_)
+            weight(row, column) = column < row ? loaded[k] : __uint_as_float(infinityBits);
+        }
+      }
+    }
+    return largest;
+  }
+
+  __device__ void findNeighbours() {
+    if (searches_ == 0) return;
+    const Teams teams(searches_, OnChip ? min(live_, warpLanes) : live_);
+    const int firstTeamOfWarp = teams.lanes < warpLanes ? teams.index - laneIndex() / teams.lanes : teams.index;
+    for (int done = 0; done + firstTeamOfWarp < searches_; done += teams.count) {
+      const int task = done + teams.index;
+      const PlanRow row = plan_[toSearch_[min(task, searches_ - 1)]];
+      Key nearest = noKey;
+#pragma unroll 4
+      for (int column = teams.lane; column < live_; column += teams.lanes) {
+        const int slot = plan_[column].first;
+        const float squared = squaredDistance(weight(row.first, slot), row.size + plan_[column].size);
+        nearest = min(nearest, keyOf(squared, row.first ^ slot));
+      }
+      nearest = minOverLanes(nearest, teams.lanes);
+      if (task >= searches_ || teams.lane % warpLanes != 0) continue;
+      if (OnChip) {
+        nearest_[row.first] = nearest;
+      } else {
+        atomicMin(&nearest_[row.first], nearest);
+      }
+    }
+  }
+
+  __device__ void markWanted(int round) {
+    for (int i = threadIdx.x; i < live_; i += blockDim.x) {
+      const int slot = plan_[i].first;
+      if (nearest_[slot] != noKey) wantedInRound_[neighbourOf(slot, nearest_[slot])] = round;
+    }
+    __syncthreads();
+  }
+
+  [[nodiscard]] __device__ bool isReciprocal(int slot, Key key) const {
+    return key != noKey && nearest_[neighbourOf(slot, key)] == key;
+  }
+
+  __device__ void pairReciprocalNeighbours(int round, FoundJoin* joins, int leaves) {
+    ListPlaces<3> lists;
+    for (int first = 0; first < live_; first += blockDim.x) {
+      const bool exists = first + threadIdx.x < live_;
+      const int slot = exists ? plan_[first + threadIdx.x].first : 0;
+      const Key key = exists ? nearest_[slot] : noKey;
+      const int neighbour = key != noKey ? neighbourOf(slot, key) : slot;
+      const bool merges = isReciprocal(slot, key);
+      const bool leads = merges && slot < neighbour;
+      const bool stays = exists && (leads || !merges);
+      const bool lost = key == noKey || refresh_ == Refresh::All || isReciprocal(neighbour, nearest_[neighbour]);
+      const bool searches =
+          stays && lost && (OnChip || leads || refresh_ != Refresh::Wanted || wantedInRound_[slot] == round);
+      const auto [stayAt, mergeAt, searchAt] = lists.take({stays, leads, searches}).at;
+      if (!stays) continue;
+
+      Cluster cluster = clusters_[slot];
+      if (leads) {
+        cluster = join(cluster, clusters_[neighbour], distanceOf(key), joins, leaves - live_ + mergeAt, leaves);
+        clusters_[slot] = cluster;
+        toMerge_[mergeAt] = stayAt;
+      }
+      if (searches) toSearch_[searchAt] = stayAt;
+      nextPlan_[stayAt] = {slot, leads ? neighbour : -1, static_cast<float>(cluster.size), leads ? distanceOf(key) : 0};
+      nextNearest_[slot] = lost ? noKey : key;
+    }
+    live_ = lists.length(0);
+    pairs_ = lists.length(1);
+    searches_ = lists.length(2);
+    exchange(plan_, nextPlan_);
+    exchange(nearest_, nextNearest_);
+  }
+
+  /// Each new weight is the sum of up to four old ones that no other thread touches.
+  __device__ void updateMergedRows() {
+    if (pairs_ == 0) return;
+    const Teams teams(pairs_, live_);
+    for (int task = teams.index; task < pairs_; task += teams.count) {
+      const PlanRow row = plan_[toMerge_[task]];
+      for (int i = teams.lane; i < live_; i += teams.lanes) {
+        const PlanRow column = plan_[i];
+        if (column.second >= 0 && column.first >= row.first) continue;
+        float& target = weight(row.first, column.first);
+        float sum = target + weight(row.second, column.first);
+        if (column.second >= 0) sum += weight(row.first, column.second) + weight(row.second, column.second);
+        target = mergedWeight(sum, row, column);
+      }
+    }
+  }
+
+  /// Off chip, searching every row that lost its neighbour would be cubic where all rows point at the next to merge.
+  /// Rows then wait until one points at them, or until merges have paid for a search of all.
+  __device__ void chooseNextRefresh() {
+    constexpr int searchesPerMerge = 6;
+    credit_ += searchesPerMerge * pairs_;
+    // A merge can tie with a neighbour that is already noted, and leave pointers that run in a circle.
+    if (pairs_ == 0 && searches_ == 0) {
+      refresh_ = Refresh::All;
+    } else if (credit_ >= live_) {
+      refresh_ = Refresh::Lost;
+      credit_ = 0;
+    } else {
+      refresh_ = Refresh::Wanted;
+    }
+  }
+
+  template <typename T>
+  __device__ static void exchange(T*& first, T*& second) {
+    T* held = first;
+    first = second;
+    second = held;
+  }
+
+  float* triangle_;
+  Cluster* clusters_;
+  /// The live clusters, in order of slot.
+  PlanRow* plan_;
+  PlanRow* nextPlan_;
+  /// By slot; `noKey` once the neighbour has merged.
+  Key* nearest_;
+  Key* nextNearest_;
+  /// Places in `plan_`.
+  int* toSearch_;
+  int* toMerge_;
+  int* wantedInRound_;
+  int live_;
+  int searches_;
+  int pairs_ = 0;
+  int credit_ = 0;
+  Refresh refresh_ = Refresh::Wanted;
+};
+
+}  // namespace coppice::cuda

@@ -1,0 +1,211 @@
+#include <cuda_runtime_api.h>
+
+#include <QTest>
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "core/Error.h"
+#include "support/Oracle.h"
+#include "ward/cuda/CudaBackend.h"
+#include "ward/cuda/DeviceWard.h"
+#include "ward/cuda/Runtime.h"
+
+using namespace coppice;
+using cuda::Tuning;
+using oracle::Matrix;
+
+namespace {
+
+Matrix rowsOf(const Matrix& points, std::int32_t rows, const std::function<std::int32_t(std::int32_t)>& pick) {
+  Matrix picked{rows, points.columns};
+  for (std::int32_t i = 0; i < rows * points.columns; ++i) {
+    picked.values[i] = points(pick(i / points.columns), i % points.columns);
+  }
+  return picked;
+}
+
+Matrix symmetric(std::int32_t rows, const std::function<double(std::int32_t, std::int32_t)>& distance) {
+  Matrix square{rows, rows};
+  for (std::int32_t i = 0; i < rows; ++i) {
+    for (std::int32_t j = 0; j < i; ++j) square(i, j) = square(j, i) = static_cast<float>(distance(i, j));
+  }
+  return square;
+}
+
+/// Sizes on both sides of every tile, warp and shared-memory edge, and sets full of ties.
+std::vector<Matrix> raggedPoints() {
+  std::vector<Matrix> sets;
+  for (const std::int32_t rows : {2, 3, 33, 64, 65, 129, 216, 217, 300, 530}) {
+    sets.push_back(oracle::randomPoints(rows, 37, rows));
+  }
+  const Matrix few = oracle::randomPoints(40, 37, 1);
+  sets.push_back(rowsOf(few, 330, [](std::int32_t row) { return row * row % 40; }));
+  sets.push_back(rowsOf(oracle::randomPoints(100, 37, 2), 250, [](std::int32_t row) { return row % 100; }));
+  Matrix bits = oracle::randomPoints(280, 37, 3);
+  for (double& value : bits.values) value = value > 0 ? 1 : 0;
+  sets.push_back(bits);
+  return sets;
+}
+
+std::vector<Matrix> hardMatrices() {
+  std::mt19937 random(4);
+  return {symmetric(400, [](int i, int j) { return std::sqrt(i + j); }),
+          symmetric(150, [](int i, int j) { return std::sqrt(i + j); }),
+          symmetric(333, [](int, int) { return 0; }),
+          symmetric(333, [](int, int) { return 1; }),
+          symmetric(390, [&](int, int) { return 2 + random() % 3; }),
+          symmetric(350, [](int i, int j) { return std::pow(1.01, i) - std::pow(1.01, j); })};
+}
+
+std::vector<Clustering> link(Backend& backend, const std::vector<Matrix>& sets, Metric metric,
+                             const CutRule& cut = {}) {
+  std::vector<SetView> views(sets.size());
+  std::ranges::transform(sets, views.begin(), &Matrix::view);
+  return backend.link(views, metric, cut, {});
+}
+
+void verify(const std::vector<Clustering>& results, const std::vector<Matrix>& sets, Metric metric,
+            const CutRule& rule = {}) {
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    const auto rejected = oracle::rejectedMerge(results[i].tree, oracle::distances(sets[i], metric));
+    QVERIFY2(!rejected, fmt::format("set {}, merge {}", i, rejected.value_or(0)).c_str());
+    const Cut cut = cutBy(results[i].tree, rule);
+    QCOMPARE(results[i].labels, leafLabels(results[i].tree, cut));
+    QCOMPARE(results[i].count, cut.clusters);
+  }
+}
+
+/// Links equally large matrices through the entry that takes card memory.
+std::vector<Clustering> linkOnCard(const std::vector<Matrix>& sets) {
+  const std::int32_t rows = sets.front().rows;
+  const std::int64_t count = std::ssize(sets);
+  std::vector<float> distances;
+  for (const Matrix& set : sets) distances.insert(distances.end(), set.values.begin(), set.values.end());
+
+  cuda::Buffer buffer(cuda::Buffer::Place::Card);
+  const std::size_t workspaceBytes = deviceWorkspaceBytes(count, rows);
+  cuda::Carver memory(buffer.reserve(workspaceBytes + distances.size() * sizeof(float) * 2 + (1 << 20)));
+  auto* input = memory.take<float>(std::ssize(distances));
+  const DeviceBatch batch{input,
+                          count,
+                          rows,
+                          rows / 2,
+                          memory.take<double>(count * rows * 4),
+                          memory.take<std::int32_t>(count * rows),
+                          memory.take<std::int32_t>(count)};
+  cuda::copyAsync(input, distances.data(), std::ssize(distances), nullptr);
+  linkOnDevice(batch, memory.take<std::byte>(static_cast<std::int64_t>(workspaceBytes)), nullptr);
+
+  std::vector<Clustering> results(count);
+  std::vector<double> tree(std::size_t{4} * (rows - 1));
+  for (std::int64_t set = 0; set < count; ++set) {
+    results[set].labels.resize(rows);
+    cuda::copyAsync(tree.data(), batch.trees + set * std::ssize(tree), std::ssize(tree), nullptr);
+    cuda::copyAsync(results[set].labels.data(), batch.labels + set * rows, rows, nullptr);
+    results[set].count = cuda::fetch(batch.counts + set, nullptr);
+    if (results[set].count >= 0) results[set].tree = readMatrix(rows, tree.data());
+  }
+  return results;
+}
+
+void addRoutes() {
+  QTest::addColumn<Tuning>("tuning");
+  QTest::newRow("as tuned") << Tuning{};
+  QTest::newRow("Turing's shared memory") << Tuning{.onChipRows = 160};
+  QTest::newRow("passes almost to the root") << Tuning{.onChipRows = 8, .unwatchedRows = 0, .stagedColumns = 100};
+  QTest::newRow("rounds off chip") << Tuning{.onChipRows = 8, .stallShare = 1};
+  QTest::newRow("centroids") << Tuning{.matrixRows = 0};
+}
+
+}  // namespace
+
+class CudaTest : public QObject {
+  Q_OBJECT
+
+private slots:
+  void initTestCase() {
+    try {
+      backend_ = openCudaBackend(0);
+    } catch (const Error& error) {
+      QSKIP(error.what());
+    }
+  }
+
+  void everyRouteGivesWardTrees_data() { addRoutes(); }
+  void everyRouteGivesWardTrees() {
+    QFETCH(const Tuning, tuning);
+    const auto backend = openCudaBackend(0, tuning);
+    for (const Metric metric : {Metric::Cosine, Metric::Euclidean}) {
+      verify(link(*backend, points_, metric), points_, metric);
+    }
+    verify(link(*backend, hardMatrices(), Metric::Precomputed), hardMatrices(), Metric::Precomputed);
+  }
+
+  void theCardCutsAsTheHostDoes() {
+    using enum CutRule::Kind;
+    for (const CutRule rule :
+         {CutRule{Clusters, 1}, {Clusters, 64}, {PoolFactor, 1}, {PoolFactor, 2.5}, {Height, 0}, {Height, 9}}) {
+      verify(link(*backend_, points_, Metric::Euclidean, rule), points_, Metric::Euclidean, rule);
+    }
+  }
+
+  void aSetGivesTheSameBitsInAnyGroup() {
+    std::vector<Matrix> crowd = points_;
+    crowd.insert(crowd.end(), 300, points_[5]);
+    const auto together = link(*backend_, crowd, Metric::Cosine);
+    for (std::size_t i = 0; i < points_.size(); ++i) {
+      QVERIFY(link(*backend_, {points_[i]}, Metric::Cosine)[0].tree == together[i].tree);
+    }
+  }
+
+  void smallerGroupsFinishWhenMemoryRunsShort() {
+    const auto backend = openCudaBackend(0);
+    const std::vector<Matrix> sets(60, oracle::randomPoints(1000, 4, 5));
+    const Linkage expected = link(*backend_, {sets[0]}, Metric::Euclidean)[0].tree;
+    std::size_t free = 0;
+    std::size_t total = 0;
+    QCOMPARE(cudaMemGetInfo(&free, &total), cudaSuccess);
+    cuda::Buffer hog(cuda::Buffer::Place::Card);
+    QVERIFY(hog.reserve(free - (std::size_t{160} << 20)) != nullptr);
+    for (const Clustering& result : link(*backend, sets, Metric::Euclidean)) QVERIFY(result.tree == expected);
+  }
+
+  void matricesOnTheCardMayBeRough_data() {
+    QTest::addColumn<int>("rows");
+    QTest::newRow("on chip") << 101;
+    QTest::newRow("with passes") << 401;
+  }
+  void matricesOnTheCardMayBeRough() {
+    QFETCH(const int, rows);
+    const Matrix clean = oracle::distances(oracle::randomPoints(rows, 9, 6), Metric::Euclidean);
+    std::vector<Matrix> sets{clean, clean, symmetric(rows, [](int, int) { return 1; }), clean, clean};
+    std::mt19937 random(7);
+    for (double& value : sets[0].values) value *= 1e30;
+    for (double& value : sets[1].values) value *= 1e-30;
+    for (double& value : sets[2].values) value *= 1 + 1.2e-7 * static_cast<double>(random() % 3);
+    sets[3](3, 70) = NAN;
+    sets[4](70, 3) = INFINITY;
+
+    const auto results = linkOnCard(sets);
+    QCOMPARE(results[3].count, -1);
+    QCOMPARE(results[4].count, -1);
+    sets.resize(3);
+    verify(results, sets, Metric::Precomputed);
+  }
+
+  void aCancelledJobLeavesTheBackendUsable() {
+    const std::vector<SetView> views{points_[9].view(), points_[5].view(), points_[1].view()};
+    const std::stop_source stop;
+    const Progress progress{stop.get_token(), [&](double share) { share > 0 && stop.request_stop(); }};
+    QVERIFY_THROWS_EXCEPTION(Cancelled, std::ignore = backend_->link(views, Metric::Cosine, {}, progress));
+    verify(link(*backend_, points_, Metric::Cosine), points_, Metric::Cosine);
+  }
+
+private:
+  std::unique_ptr<Backend> backend_;
+  std::vector<Matrix> points_ = raggedPoints();
+};
+
+QTEST_APPLESS_MAIN(CudaTest)
+#include "CudaTest.moc"
