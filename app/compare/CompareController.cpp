@@ -5,7 +5,6 @@
 #include <QMenu>
 #include <QSettings>
 #include <QStandardPaths>
-#include <QToolButton>
 
 #include "app/window/Exporter.h"
 #include "app/window/FileDialogs.h"
@@ -79,7 +78,6 @@ void CompareController::addActions() {
   connect(&comparer_, &Comparer::treesChanged, this, enable);
   toggle_->setCheckable(true);
   connect(toggle_, &QAction::toggled, this, &CompareController::showComparison);
-  window_.compareButton().setMenu(&menu);
 }
 
 void CompareController::connectViews() {

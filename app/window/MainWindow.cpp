@@ -44,6 +44,7 @@ MainWindow::MainWindow(const Settings& settings)
   setWindowTitle("Coppice");
   setWindowIcon(QIcon(":/icons/coppice.svg"));
   setAcceptDrops(true);
+  setMinimumSize(1000, 600);
   for (QWidget* page : std::initializer_list<QWidget*>{welcome_, readings_, panels_}) pages_->addWidget(page);
   auto* body = new QWidget;
   auto* layout = new QVBoxLayout(body);
@@ -54,7 +55,7 @@ MainWindow::MainWindow(const Settings& settings)
   setCentralWidget(body);
 
   const auto* exporter = new Exporter(*this);
-  toolBar_ = new ToolBar(explorer_, exporter->menu());
+  toolBar_ = new ToolBar(explorer_, compareMenu_, exporter->menu());
   addToolBar(toolBar_);
   setStatusBar(new StatusBar(explorer_));
   addMenus(*this, exporter->menu());
@@ -73,10 +74,6 @@ MainWindow::MainWindow(const Settings& settings)
 MainWindow::~MainWindow() {
   // Hiding ends any editing, which may still ask something of the explorer; as a member, that goes before the views.
   hide();
-}
-
-QToolButton& MainWindow::compareButton() const {
-  return toolBar_->compareButton();
 }
 
 void MainWindow::askForFile() {
@@ -102,6 +99,13 @@ void MainWindow::connectNotices() {
   connect(&explorer_, &Explorer::failed, notice_,
           [this](const QString& message) { notice_->say(Notice::Tone::Failure, message); });
   connect(&explorer_, &Explorer::treesDropped, notice_, &QWidget::hide);
+  connect(&explorer_, &Explorer::treesDropped, notice_, [this] {
+    const std::optional<Provenance>& stored = explorer_.file().provenance;
+    if (!explorer_.engine().stored || !stored || stored->source.modified == explorer_.source()->origin().modified)
+      return;
+    notice_->say(Notice::Tone::Warning, tr("%1 has been copied or edited since these trees were made from it.")
+                                            .arg(textOf(explorer_.source()->path())));
+  });
   connect(&explorer_, &Explorer::setShown, notice_, [this] {
     const QString warnings = explorer_.showsCurrentTree() ? explorer_.noteOn(explorer_.currentSet()) : QString();
     notice_->setAside(warnings.isEmpty() ? warnings : tr("This set: %1").arg(warnings));

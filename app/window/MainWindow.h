@@ -5,7 +5,6 @@
 #include "app/state/Explorer.h"
 
 class QStackedWidget;
-class QToolButton;
 
 namespace coppice {
 
@@ -30,7 +29,6 @@ public:
   /// The strip above the views, for errors and news.
   [[nodiscard]] Notice& notice() const { return *notice_; }
   [[nodiscard]] QMenu& compareMenu() const { return *compareMenu_; }
-  [[nodiscard]] QToolButton& compareButton() const;
   [[nodiscard]] ToolBar& toolBar() const { return *toolBar_; }
 
   void askForFile();

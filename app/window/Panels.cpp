@@ -118,7 +118,7 @@ void Panels::resetLayout() {
     dock->show();
   }
   const QSize room = isVisible() ? size() : QSize(1600, 850);
-  resizeDocks({setsDock_, sideDock_}, {std::max(260, room.width() * 19 / 100), std::max(250, room.width() * 19 / 100)},
+  resizeDocks({setsDock_, sideDock_}, {std::max(260, room.width() * 39 / 200), std::max(250, room.width() * 19 / 100)},
               Qt::Horizontal);
   resizeDocks({contentDock_}, {room.height() * 30 / 100}, Qt::Vertical);
   resizeDocks({sideDock_, lossDock_}, {room.height() * 57 / 100, room.height() * 43 / 100}, Qt::Vertical);

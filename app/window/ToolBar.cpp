@@ -32,7 +32,7 @@ QString explanationOf(Metric metric) {
 
 }  // namespace
 
-ToolBar::ToolBar(Explorer& explorer, QMenu* exportMenu)
+ToolBar::ToolBar(Explorer& explorer, QMenu* compareMenu, QMenu* exportMenu)
     : explorer_(explorer), row_(new QHBoxLayout), search_(new QLineEdit), pill_(new EnginePill(explorer)) {
   setObjectName("toolBar");
   setMovable(false);
@@ -45,26 +45,25 @@ ToolBar::ToolBar(Explorer& explorer, QMenu* exportMenu)
   row_->setSpacing(8);
 
   connect(addButton(tr("Open…")), &QToolButton::clicked, this, &ToolBar::openRequested);
-  compare_ = addButton(tr("Compare with SciPy"));
-  compare_->setPopupMode(QToolButton::InstantPopup);
-  QToolButton* exportButton = addButton(tr("Export"));
-  exportButton->setMenu(exportMenu);
-  exportButton->setPopupMode(QToolButton::InstantPopup);
+  QToolButton* compareButton = addButton(tr("Compare with SciPy"), compareMenu);
+  QToolButton* exportButton = addButton(tr("Export"), exportMenu);
   addMetric();
   addProtect();
   addSearch();
   row_->addStretch();
   row_->addWidget(pill_);
 
-  for (QWidget* needsFile : std::initializer_list<QWidget*>{compare_, exportButton, search_}) {
+  for (QWidget* needsFile : std::initializer_list<QWidget*>{compareButton, exportButton, search_}) {
     needsFile->setEnabled(false);
     connect(&explorer, &Explorer::fileChanged, needsFile, [needsFile] { needsFile->setEnabled(true); });
   }
 }
 
-QToolButton* ToolBar::addButton(const QString& text) {
+QToolButton* ToolBar::addButton(const QString& text, QMenu* menu) {
   auto* button = new QToolButton;
   button->setText(text);
+  button->setMenu(menu);
+  if (menu != nullptr) button->setPopupMode(QToolButton::InstantPopup);
   row_->addWidget(button);
   return button;
 }

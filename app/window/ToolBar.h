@@ -16,9 +16,8 @@ class ToolBar : public QToolBar {
   Q_OBJECT
 
 public:
-  ToolBar(Explorer& explorer, QMenu* exportMenu);
+  ToolBar(Explorer& explorer, QMenu* compareMenu, QMenu* exportMenu);
 
-  [[nodiscard]] QToolButton& compareButton() const { return *compare_; }
   [[nodiscard]] QMenu* engineMenu() const;
   void focusSearch();
   /// Says whether there was anything to clear.
@@ -28,7 +27,7 @@ signals:
   void openRequested();
 
 private:
-  QToolButton* addButton(const QString& text);
+  QToolButton* addButton(const QString& text, QMenu* menu = nullptr);
   void addField(const QString& title, QWidget* field);
   void addMetric();
   void addProtect();
@@ -37,7 +36,6 @@ private:
   Explorer& explorer_;
   /// Not the toolbar's own layout, which hides what does not fit where it could shrink it.
   QBoxLayout* row_;
-  QToolButton* compare_;
   QLineEdit* search_;
   EnginePill* pill_;
 };

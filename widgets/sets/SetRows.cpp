@@ -13,6 +13,12 @@ namespace {
 
 constexpr int padding = 6;
 
+/// Counts stand to the right and names to the left, so they can do without the margins between them.
+QRect insideOf(const QRect& cell, int column) {
+  const bool isCount = column == SetModel::Rows || column == SetModel::Kept;
+  return cell.adjusted(isCount ? 0 : padding, 0, column == SetModel::Name ? -2 : -padding, 0);
+}
+
 void drawText(QPainter& painter, const QRect& box, int alignment, const QString& text, const QColor& ink) {
   painter.setPen(ink);
   // Names that share a long prefix differ at their end.
@@ -40,7 +46,7 @@ protected:
     painter->fillRect(rect, theme().panel);
     painter->setFont(smallFont(font()));
     painter->setPen(sorts ? theme().text : theme().muted);
-    painter->drawText(rect.adjusted(padding, 0, -padding, 0), alignment | Qt::TextDontClip, title);
+    painter->drawText(insideOf(rect, section), alignment | Qt::TextDontClip, title);
   }
 };
 
@@ -51,7 +57,7 @@ public:
   void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
     const std::int64_t set = model_.setAt(index.row());
     const SetFigures figures = model_.figuresOf(set);
-    QRect box = option.rect.adjusted(padding, 0, -padding, 0);
+    QRect box = insideOf(option.rect, index.column());
     QColor ink = figures.hasTree() ? theme().text : theme().muted;
     painter->save();
     painter->setFont(option.font);
@@ -111,13 +117,13 @@ SetRows::SetRows(SetModel& model, QWidget* parent) : QTableView(parent) {
 }
 
 void SetRows::fitColumns(std::int64_t mostRows) {
-  const auto fit = [this](int column, const QString& widest) {
-    setColumnWidth(column, fontMetrics().horizontalAdvance(widest) + 2 * padding + 1);
+  const auto fit = [this](int column, const QString& widest, int margins) {
+    setColumnWidth(column, fontMetrics().horizontalAdvance(widest) + margins + 1);
   };
-  fit(SetModel::Rows, countText(std::max<std::int64_t>(mostRows, 1000)));
-  fit(SetModel::Kept, countText(std::max<std::int64_t>(mostRows, 1000)));
-  fit(SetModel::Loss, "100% ");
-  fit(SetModel::Verdict, "equivalent");
+  fit(SetModel::Rows, countText(std::max<std::int64_t>(mostRows, 1000)), padding);
+  fit(SetModel::Kept, countText(std::max<std::int64_t>(mostRows, 1000)), padding);
+  fit(SetModel::Loss, "100%", 2 * padding);
+  fit(SetModel::Verdict, "equivalent", 2 * padding);
 }
 
 void SetRows::paintEvent(QPaintEvent* event) {

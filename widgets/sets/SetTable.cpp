@@ -27,6 +27,7 @@ SetTable::SetTable(QWidget* parent)
   filter_->setPlaceholderText(tr("Filter"));
   filter_->setClearButtonEnabled(true);
   summary_->setWordWrap(true);
+  summary_->setContentsMargins(6, 4, 6, 0);
   summary_->hide();
   setUpRows();
 
@@ -36,7 +37,7 @@ SetTable::SetTable(QWidget* parent)
   heading->addStretch();
   heading->addWidget(count_);
   auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins(8, 6, 8, 8);
+  layout->setContentsMargins(8, 11, 8, 8);
   layout->addLayout(heading);
   layout->addWidget(filter_);
   layout->addWidget(rows_);
@@ -91,7 +92,7 @@ void SetTable::setVerdicts(std::vector<SetVerdict> verdicts, const QString& summ
   rows_->setColumnHidden(SetModel::Rows, !verdicts.empty());
   rows_->setColumnHidden(SetModel::Kept, !verdicts.empty());
   summary_->setText(summary);
-  summary_->setVisible(!summary.isEmpty());
+  summary_->setVisible(!verdicts.empty());
   model_->setVerdicts(std::move(verdicts));
   rest_.start();
 }

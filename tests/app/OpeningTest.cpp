@@ -1,0 +1,212 @@
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QSettings>
+#include <QTableView>
+
+#include "app/window/FileDialogs.h"
+#include "driver/Driver.h"
+#include "io/hdf5/Hdf5Writer.h"
+#include "widgets/states/ReadingsPage.h"
+#include "widgets/states/WelcomePage.h"
+#include "widgets/tree/TreeView.h"
+
+namespace coppice {
+namespace {
+
+bool says(const QWidget& view, const QString& words) {
+  return std::ranges::any_of(view.findChildren<QLabel*>(),
+                             [&](const QLabel* label) { return label->isVisible() && label->text().contains(words); });
+}
+
+}  // namespace
+
+/// Ways to open a file, and each state that the window can then be in.
+class OpeningTest : public QObject {
+  Q_OBJECT
+
+  Sandbox sandbox_;
+  Corpus corpus_ = Corpus::random({40, 25, 60});
+  std::filesystem::path file_ = sandbox_.write("docs.h5", corpus_);
+  std::filesystem::path slowFile_ = sandbox_.write("slow.h5", Corpus::slow());
+
+private slots:
+  void initTestCase() { applyTheme(Theme::Mode::Light); }
+  void cleanup() { QSettings().clear(); }
+
+  void theEmptyWindowOffersTheSample() {
+    Driver driver;
+    QVERIFY(driver.find<WelcomePage>().isVisible());
+    QVERIFY(!driver.choose({"File", "Export", "Trees as CSV"}));
+    driver.click(driver.find<QPushButton>("welcomeSample"));
+    driver.settle();
+    QVERIFY(driver.find<TreeView>().isVisible());
+    QVERIFY(driver.cut().set().content().tokens.contains("[CLS]"));
+    driver.explorer().showSet(driver.explorer().forest()->size() - 1);
+    driver.settle();
+    QVERIFY(!driver.cut().set().content().grid.image.isNull());
+  }
+
+  void aFileThatWasOpenedIsOfferedNextTime() {
+    {
+      Driver driver;
+      driver.press(Qt::Key_O, Qt::ControlModifier);
+      driver.answerDialog(file_);
+      driver.settle();
+      QCOMPARE(partitionOf(driver.cut()), partitionOf(oracleTree(corpus_.sets[0]), 20));
+      QVERIFY(driver.find<QLabel>("reading").text().contains("/embeddings"));
+    }
+    Driver driver;
+    driver.click(*driver.find<WelcomePage>().findChild<ChoiceList*>()->findChild<QAbstractButton*>());
+    driver.settle();
+    QCOMPARE(driver.explorer().source()->path(), file_);
+    driver.explorer().open({});
+    driver.settle();
+    QVERIFY(driver.choose({"File", "Open recent", textOf(file_)}));
+    driver.settle();
+    QCOMPARE(driver.explorer().source()->path(), file_);
+  }
+
+  void aDroppedFileOpens() {
+    Driver driver;
+    driver.drop(file_);
+    driver.settle();
+    QCOMPARE(driver.window().windowTitle(), "docs.h5 – Coppice");
+  }
+
+  void cancellingAndOpeningASecondFile() {
+    Driver driver;
+    openAndHold(driver.explorer(), slowFile_);
+    QVERIFY(driver.find<QProgressBar>().isVisible());
+    driver.dragSliderTo(4);
+    QCOMPARE(partitionOf(driver.cut()), partitionOf(oracleTree(oracle::randomPoints(30, 32, 0)), 4));
+
+    driver.click(driver.find<QPushButton>("cancel"));
+    driver.drop(file_);
+    driver.settle();
+    driver.press(Qt::Key_2);
+    QCOMPARE(driver.find<QTableView>("setRows").model()->rowCount(), 3);
+    QCOMPARE(partitionOf(driver.cut()), partitionOf(oracleTree(corpus_.sets[0]), 20));
+    QVERIFY(!driver.find<QPushButton>("resume").isVisible());
+  }
+
+  void whatIsFinishedStaysAndResumeLinksTheRest() {
+    Driver driver;
+    openAndHold(driver.explorer(), slowFile_);
+    driver.press(Qt::Key_Escape);
+    driver.settle();
+    const SetResult* first = (*driver.explorer().forest())[0];
+    QVERIFY(driver.explorer().showsCurrentTree());
+    QVERIFY(!driver.choose({"File", "Export", "Trees as CSV", "All sets…"}));
+    driver.explorer().showSet(199);
+    driver.settle();
+    QVERIFY(says(driver.find<TreeView>(), "Resume"));
+
+    driver.click(driver.find<QPushButton>("resume"));
+    driver.settle();
+    QCOMPARE(driver.explorer().figures().cost.sets, 200);
+    QCOMPARE((*driver.explorer().forest())[0], first);
+    QCOMPARE(driver.clusters(), 450);
+  }
+
+  void quittingMidJobIsSafe() {
+    std::weak_ptr<const Source> source;
+    {
+      Driver driver;
+      openAndHold(driver.explorer(), slowFile_);
+      source = driver.explorer().source();
+      driver.press(Qt::Key_Q, Qt::ControlModifier);
+      QVERIFY(!driver.window().isVisible());
+    }
+    QVERIFY(source.expired());
+  }
+
+  void aBadFileLeavesTheOpenOneOpen_data() {
+    QTest::addColumn<QString>("name");
+    std::ignore = sandbox_.write("notes.h5", QByteArray("<b>not embeddings</b>"));
+    std::ignore = sandbox_.write("cut-off.h5", sandbox_.read("docs.h5").left(3000));
+    for (const char* name : {"missing.h5", "notes.h5", "cut-off.h5"}) QTest::newRow(name) << name;
+  }
+
+  void aBadFileLeavesTheOpenOneOpen() {
+    QFETCH(const QString, name);
+    Driver driver(file_);
+    driver.drop(sandbox_.path(name.toStdString()));
+    driver.settle();
+    QVERIFY2(driver.notice().contains(name), qPrintable(driver.notice()));
+    driver.dragSliderTo(5);
+    QCOMPARE(partitionOf(driver.cut()), partitionOf(oracleTree(corpus_.sets[0]), 5));
+  }
+
+  void twoReadingsAreOfferedWithTheirShapes() {
+    Hdf5Writer file(sandbox_.path("two.h5"));
+    for (const auto& [name, columns] : {std::pair{"keys", 4}, std::pair{"values", 8}}) {
+      file.create(name, Hdf5Writer::Type::Float32, 30, columns);
+      file.append<double>(name, oracle::randomPoints(30, columns, 1).values);
+    }
+    file.close();
+    file.commit();
+
+    Driver driver(sandbox_.path("two.h5"));
+    const auto offers = driver.find<ReadingsPage>().findChild<ChoiceList*>()->findChildren<QAbstractButton*>();
+    QCOMPARE(offers.size(), 2);
+    QVERIFY(offers[1]->accessibleDescription().contains("[30, 8]"));
+    driver.click(*offers[1]);
+    driver.settle();
+    QCOMPARE(partitionOf(driver.cut()), partitionOf(oracleTree(oracle::randomPoints(30, 8, 1)), 15));
+    QCOMPARE(driver.cut().set().content().points.size(), 30U);
+  }
+
+  void badSetsAreMarkedAndDoubtfulOnesExplained() {
+    Corpus corpus = corpus_;
+    corpus.sets[1](17, 2) = std::nan("");
+    std::fill_n(corpus.sets[2].values.begin(), 8, 0);
+    Driver driver(sandbox_.write("nan.h5", corpus));
+    const QAbstractItemModel& table = *driver.find<QTableView>("setRows").model();
+    QCOMPARE(table.index(1, 3).data(), "bad");
+    QCOMPARE(driver.explorer().figures().cost.sets, 2);
+    driver.press(Qt::Key_PageDown);
+    QVERIFY(says(driver.find<TreeView>(), "row 17"));
+    driver.press(Qt::Key_PageDown);
+    driver.settle();
+    QVERIFY2(driver.notice().contains("zero"), qPrintable(driver.notice()));
+    driver.press(Qt::Key_PageUp);
+    QCOMPARE(driver.notice(), "");
+  }
+
+  void withoutAGpuThePillSaysWhy() {
+    Driver driver(file_, {.engine = {.device = 4096, .threads = 2}});
+    const auto& pill = driver.find<QAbstractButton>("enginePill");
+    QVERIFY2(pill.text().startsWith("CPU, 2 threads · 3 sets in "), qPrintable(pill.text()));
+    QVERIFY(pill.toolTip().contains("GPU"));
+    QCOMPARE(driver.notice(), "");
+
+    QVERIFY(driver.choose({"Cut", "Engine", "GPU only"}));
+    driver.settle();
+    QVERIFY(!driver.notice().isEmpty());
+    QVERIFY(driver.choose({"Cut", "Engine", "CPU"}));
+    driver.settle();
+    QCOMPARE(driver.clusters(), 20);
+  }
+
+  void oddSetsAndOddTokensBreakNoLayout() {
+    Corpus corpus = Corpus::random({0, 1, 2, 12, 30});
+    std::ranges::fill(corpus.sets[3].values, 1);
+    corpus.vocabulary = {"<s>", "<b>", "&amp;", "\n", "مرحبا", std::string(10'000, 'x'), ""};
+    Driver driver(sandbox_.write("odd.h5", corpus));
+    driver.window().resize(1280, 720);
+    for (const int clusters : {0, 1, 1, 1, 15}) {
+      driver.settle();
+      QCOMPARE(driver.clusters(), clusters);
+      QCOMPARE(driver.window().grab().deviceIndependentSize(), QSizeF(1280, 720));
+      driver.press(Qt::Key_Right);
+      driver.press(Qt::Key_2);
+      driver.press(Qt::Key_PageDown);
+    }
+  }
+};
+
+}  // namespace coppice
+
+QTEST_MAIN(coppice::OpeningTest)
+#include "OpeningTest.moc"

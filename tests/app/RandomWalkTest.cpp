@@ -1,0 +1,138 @@
+#include <QAbstractSlider>
+#include <QPushButton>
+#include <random>
+
+#include "driver/Driver.h"
+#include "pipeline/Export.h"
+
+namespace coppice {
+namespace {
+
+/// Does one thing after another without waiting for jobs, as an impatient user would.
+class Walk {
+public:
+  Walk(const Sandbox& sandbox, unsigned seed) : sandbox_(sandbox), random_(seed) {}
+
+  [[nodiscard]] Driver& driver() { return *driver_; }
+
+  void step() {
+    static constexpr std::array moves{&Walk::open,    &Walk::open,      &Walk::cancel, &Walk::drag,
+                                      &Walk::drag,    &Walk::setMetric, &Walk::useKey, &Walk::useKey,
+                                      &Walk::compare, &Walk::exportSet, &Walk::quit};
+    (this->*oneOf(moves))();
+    QTest::qWait(below(8));
+  }
+
+private:
+  int below(std::size_t limit) { return static_cast<int>(random_() % limit); }
+
+  template <typename Item, std::size_t Size>
+  Item oneOf(const std::array<Item, Size>& items) {
+    return items[below(Size)];
+  }
+
+  void open() {
+    driver_->drop(sandbox_.path(oneOf(std::array{"docs.h5", "odd.h5", "slow.h5", "trees.h5", "gone.h5"})));
+  }
+
+  void cancel() {
+    auto& button = driver_->find<QPushButton>(below(2) == 0 ? "cancel" : "resume");
+    if (button.isVisible()) driver_->click(button);
+  }
+
+  void drag() {
+    const auto& slider = driver_->find<QAbstractSlider>("clusterSlider");
+    if (slider.isVisible()) driver_->dragSliderTo(1 + below(std::max(slider.maximum(), 1)));
+  }
+
+  void setMetric() { driver_->pick("metric", below(allMetrics.size())); }
+
+  void useKey() {
+    driver_->press(oneOf(std::array{Qt::Key_PageDown, Qt::Key_PageDown, Qt::Key_PageUp, Qt::Key_W, Qt::Key_Left,
+                                    Qt::Key_5, Qt::Key_L, Qt::Key_N, Qt::Key_Escape}));
+  }
+
+  void compare() {
+    if (driver_->choose({"Compare", "Load trees…"})) driver_->answerDialog(sandbox_.path("trees.h5"));
+  }
+
+  void exportSet() {
+    const auto path = sandbox_.path(fmt::format("{}.csv", random_()));
+    if (driver_->choose({"File", "Export", "Labels as CSV", "This set…"})) driver_->answerDialog(path);
+  }
+
+  void quit() {
+    driver_->press(Qt::Key_Q, Qt::ControlModifier);
+    driver_.reset();
+    driver_ = std::make_unique<Driver>();
+    open();
+  }
+
+  const Sandbox& sandbox_;
+  std::mt19937 random_;
+  std::unique_ptr<Driver> driver_ = std::make_unique<Driver>();
+};
+
+}  // namespace
+
+class RandomWalkTest : public QObject {
+  Q_OBJECT
+
+  Sandbox sandbox_;
+
+  /// Whatever came before, the tree on show is a Ward tree of the current file, set and metric.
+  static void checkWhatIsOnShow(Driver& driver) {
+    const Explorer& explorer = driver.explorer();
+    QVERIFY(QTest::qWaitFor([&] { return explorer.isSettled() || explorer.showsCurrentTree(); }, 120'000));
+    if (!explorer.showsCurrentTree()) return;
+    const auto set = static_cast<unsigned>(explorer.currentSet());
+    const SetContent& content = driver.cut().set().content();
+    QCOMPARE(content.name, QString("doc%1").arg(set));
+    QCOMPARE(content.rows, explorer.source()->rows(set));
+    QVERIFY(driver.cut().rule() == explorer.settings().cut);
+    if (content.rows < 2 || content.rows > 100) return;
+    const oracle::Matrix points = oracle::randomPoints(content.rows, content.dimensions, set);
+    const Linkage tree = oracleTree(points, explorer.settings().recipe.metric);
+    QCOMPARE(partitionOf(driver.cut()), partitionOf(tree, driver.clusters()));
+    QCOMPARE(driver.find<QAbstractSlider>("clusterSlider").value(), driver.cut().asked());
+  }
+
+private slots:
+  void initTestCase() {
+    applyTheme(Theme::Mode::Light);
+    const Corpus docs = Corpus::random({40, 25, 60});
+    Corpus odd = Corpus::random({2, 0, 33, 1, 20});
+    odd.sets[2](5, 5) = std::nan("");
+    odd.vocabulary.clear();
+    std::ignore = sandbox_.write("odd.h5", odd);
+    std::ignore = sandbox_.write("slow.h5", Corpus::slow());
+    const std::array trees{oracleTree(docs.sets[0]), oracleTree(docs.sets[1]), oracleTree(docs.sets[2])};
+    const std::array<SetTree, 3> stored{{{0, trees.data()}, {1, &trees[1]}, {2, &trees[2]}}};
+    exportTrees(Source(sandbox_.write("docs.h5", docs)), stored,
+                {.output = {.path = sandbox_.path("trees.h5")}, .engine = "oracle"});
+  }
+
+  void anyOrderOfActionsShowsTheRightTree_data() {
+    QTest::addColumn<int>("seed");
+    const int seeds = std::max(3, qEnvironmentVariableIntValue("COPPICE_WALKS"));
+    for (int seed = 1; seed <= seeds; ++seed) QTest::addRow("seed %d", seed) << seed;
+  }
+
+  void anyOrderOfActionsShowsTheRightTree() {
+    QFETCH(const int, seed);
+    Walk walk(sandbox_, seed);
+    for (int step = 1; step <= 60 && !QTest::currentTestFailed(); ++step) {
+      walk.step();
+      if (step % 4 == 0) checkWhatIsOnShow(walk.driver());
+    }
+    walk.driver().drop(sandbox_.path("trees.h5"));
+    walk.driver().settle();
+    QVERIFY(walk.driver().explorer().showsCurrentTree());
+    checkWhatIsOnShow(walk.driver());
+  }
+};
+
+}  // namespace coppice
+
+QTEST_MAIN(coppice::RandomWalkTest)
+#include "RandomWalkTest.moc"

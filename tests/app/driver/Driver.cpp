@@ -1,0 +1,165 @@
+#include "driver/Driver.h"
+
+#include <QAbstractSlider>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMenuBar>
+#include <QMimeData>
+#include <future>
+#include <map>
+
+#include "app/window/FileDialogs.h"
+#include "widgets/cut/CutBar.h"
+
+namespace coppice {
+namespace {
+
+void waitFor(const std::function<bool()>& condition, const char* what) {
+  if (!QTest::qWaitFor(condition, 120'000)) throw Error("Gave up waiting for {}.", what);
+}
+
+QAction& actionTitled(const QWidget& menu, const QString& title) {
+  for (QAction* action : menu.actions()) {
+    if (action->text().remove('&') == title) return *action;
+  }
+  throw Error("There is no menu item \"{}\".", title.toStdString());
+}
+
+}  // namespace
+
+void settle(const Explorer& explorer) {
+  waitFor([&] { return explorer.isSettled(); }, "the jobs");
+}
+
+void openAndHold(Explorer& explorer, const std::filesystem::path& path) {
+  JobRunner& jobs = explorer.jobs();
+  bool isHeld = false;
+  const QObject untilHeld;
+  QObject::connect(&explorer, &Explorer::forestChanged, &untilHeld, [&] {
+    if (explorer.forest()->finished() == 0 || std::exchange(isHeld, true)) return;
+    // Linking gives way to this job, which has no title and so is not the one that Cancel stops.
+    jobs.start(Lane::Export, {}, [](const Job& job) {
+      std::promise<void> released;
+      const std::stop_callback release(job.progress().stop, [&] { released.set_value(); });
+      released.get_future().wait();
+    });
+    auto* untilReleased = new QObject(&jobs);
+    QObject::connect(&jobs, &JobRunner::activityChanged, untilReleased, [&jobs, untilReleased] {
+      if (jobs.isBusy(Lane::Link)) return;
+      jobs.disconnect(untilReleased);
+      jobs.overtake(Lane::Export);
+    });
+  });
+  explorer.open({path});
+  waitFor([&] { return isHeld && explorer.showsCurrentTree(); }, "the first set");
+}
+
+std::vector<std::int32_t> partitionOf(const ShownCut& cut) {
+  std::map<NodeId, std::int32_t> firstLeaf;
+  std::vector<std::int32_t> partition(cut.set().tree().leaves);
+  for (NodeId leaf = 0; leaf < cut.set().tree().leaves; ++leaf) {
+    partition[leaf] = firstLeaf.try_emplace(cut.clusterOfRow(cut.set().rowOf(leaf)), leaf).first->second;
+  }
+  return partition;
+}
+
+Driver::Driver(const Settings& settings) : window_(settings) {
+  window_.resize(MainWindow::usualSize);
+  window_.show();
+  activate();
+}
+
+Driver::Driver(const std::filesystem::path& path, const Settings& settings) : Driver(settings) {
+  explorer().open({path});
+  settle();
+}
+
+void Driver::activate() {
+  window_.activateWindow();
+  waitFor([this] { return window_.isActiveWindow(); }, "the window");
+}
+
+void Driver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
+  QTest::keyClick(window_.windowHandle(), key, modifiers);
+}
+
+void Driver::type(const QString& text) {
+  for (const char letter : text.toLatin1()) QTest::keyClick(window_.windowHandle(), letter);
+}
+
+void Driver::enter(QWidget& field, const QString& text) {
+  click(field, QPoint(14, field.height() / 2));
+  press(Qt::Key_A, Qt::ControlModifier);
+  press(Qt::Key_Delete);
+  type(text);
+  press(Qt::Key_Return);
+}
+
+void Driver::click(QWidget& widget, const std::optional<QPoint>& point, Qt::KeyboardModifiers modifiers) {
+  QCoreApplication::processEvents();
+  const QPoint place = widget.mapTo(&window_, point.value_or(widget.rect().center()));
+  QTest::mouseClick(window_.windowHandle(), Qt::LeftButton, modifiers, place);
+}
+
+void Driver::moveTo(QWidget& widget, const QPoint& point) {
+  QTest::mouseMove(window_.windowHandle(), widget.mapTo(&window_, point));
+}
+
+void Driver::drag(QWidget& widget, const QPoint& from, const QPoint& to) {
+  const QPoint start = widget.mapTo(&window_, from);
+  QTest::mousePress(window_.windowHandle(), Qt::LeftButton, {}, start);
+  for (int step = 1; step <= 4; ++step) QTest::mouseMove(window_.windowHandle(), start + (to - from) * step / 4);
+  QTest::mouseRelease(window_.windowHandle(), Qt::LeftButton, {}, start + to - from);
+}
+
+void Driver::dragSliderTo(int clusters) {
+  const auto& bar = find<CutBar>();
+  auto& slider = find<QAbstractSlider>("clusterSlider");
+  drag(slider, bar.sliderPointOf(slider.value()), bar.sliderPointOf(clusters));
+}
+
+void Driver::pick(const QString& comboBox, int row) {
+  auto& box = find<QComboBox>(comboBox);
+  box.setFocus();
+  const int steps = row - box.currentIndex();
+  for (int step = 0; step < std::abs(steps); ++step) press(steps > 0 ? Qt::Key_Down : Qt::Key_Up);
+}
+
+bool Driver::choose(const QStringList& titles) {
+  QMenuBar& bar = *window_.menuBar();
+  QAction* action = &actionTitled(bar, titles.first());
+  QTest::mouseClick(&bar, Qt::LeftButton, {}, bar.actionGeometry(action).center());
+  for (const QString& title : titles.mid(1)) {
+    QMenu* menu = action->menu();
+    waitFor([menu] { return menu->isVisible(); }, "a menu");
+    action = &actionTitled(*menu, title);
+    if (!action->isEnabled()) break;
+    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
+  }
+  const bool wasChosen = QApplication::activePopupWidget() == nullptr;
+  while (QWidget* popup = QApplication::activePopupWidget()) popup->close();
+  if (QApplication::activeModalWidget() == nullptr) activate();
+  return wasChosen;
+}
+
+void Driver::answerDialog(const std::filesystem::path& path) {
+  waitFor([] { return qobject_cast<QFileDialog*>(QApplication::activeModalWidget()) != nullptr; }, "a file dialog");
+  auto* name = QApplication::activeModalWidget()->findChild<QLineEdit*>("fileNameEdit");
+  name->setText(textOf(path));
+  QTest::keyClick(name, Qt::Key_Return);
+  waitFor([] { return QApplication::activeModalWidget() == nullptr; }, "the file dialog to close");
+  activate();
+}
+
+void Driver::drop(const std::filesystem::path& path) {
+  QMimeData data;
+  data.setUrls({QUrl::fromLocalFile(textOf(path))});
+  const QPoint middle = window_.rect().center();
+  QDragEnterEvent arrival(middle, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QCoreApplication::sendEvent(window_.windowHandle(), &arrival);
+  QDropEvent release(middle, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QCoreApplication::sendEvent(window_.windowHandle(), &release);
+}
+
+}  // namespace coppice

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <QTest>
+
+#include "app/window/MainWindow.h"
+#include "app/window/Panels.h"
+#include "driver/Corpus.h"
+#include "widgets/states/Notice.h"
+
+namespace coppice {
+
+/// Waits until no job is left. Throws if that takes minutes.
+void settle(const Explorer& explorer);
+
+/// Opens a file, and returns once its first set is on show and the worker is held between two batches, where it stays
+/// until linking is cancelled or overtaken.
+void openAndHold(Explorer& explorer, const std::filesystem::path& path);
+
+/// For each leaf on show, the first leaf of its cluster.
+[[nodiscard]] std::vector<std::int32_t> partitionOf(const ShownCut& cut);
+
+/// A window, used with the mouse and the keyboard. What cannot be found or waited for throws.
+class Driver {
+public:
+  explicit Driver(const Settings& settings = {});
+  /// Starts with the file open and linked.
+  explicit Driver(const std::filesystem::path& path, const Settings& settings = {});
+
+  [[nodiscard]] MainWindow& window() { return window_; }
+  [[nodiscard]] Explorer& explorer() { return window_.explorer(); }
+  [[nodiscard]] const ShownCut& cut() { return *explorer().cut(); }
+  [[nodiscard]] int clusters() { return cut().cut().clusters; }
+  [[nodiscard]] QString notice() const { return window_.notice().text(); }
+
+  template <typename Widget>
+  [[nodiscard]] Widget& find(const QString& name = {}) {
+    auto* widget = window_.findChild<Widget*>(name);
+    if (widget == nullptr) throw Error("The window has no \"{}\".", name.toStdString());
+    return *widget;
+  }
+
+  void settle() { coppice::settle(explorer()); }
+  void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+  void type(const QString& text);
+  /// Replaces a field's text and presses Enter.
+  void enter(QWidget& field, const QString& text);
+  void click(QWidget& widget, const std::optional<QPoint>& point = {}, Qt::KeyboardModifiers modifiers = {});
+  void moveTo(QWidget& widget, const QPoint& point);
+  void drag(QWidget& widget, const QPoint& from, const QPoint& to);
+  void dragSliderTo(int clusters);
+  /// Picks a row of a drop-down list with the keyboard.
+  void pick(const QString& comboBox, int row);
+  /// Clicks through the menus, as in {"File", "Open…"}. False if an item is disabled.
+  bool choose(const QStringList& titles);
+  /// Types the path into the file dialog that is open.
+  void answerDialog(const std::filesystem::path& path);
+  void drop(const std::filesystem::path& path);
+
+private:
+  void activate();
+
+  MainWindow window_;
+};
+
+}  // namespace coppice

@@ -1,0 +1,5 @@
+if(COPPICE_WINDOW)
+  add_executable(WindowBench WindowBench.cpp)
+  target_link_libraries(WindowBench PRIVATE coppice_driver)
+  coppice_share_qt_headers(WindowBench)
+endif()
