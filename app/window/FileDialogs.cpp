@@ -9,6 +9,7 @@ namespace {
 QFileDialog* makeDialog(QWidget* parent, const QString& title, const QString& filters, PathHandler chosen) {
   auto* dialog = new QFileDialog(parent, title, QSettings().value("folder", QDir::currentPath()).toString(), filters);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->resize(860, 540);
   QObject::connect(dialog, &QFileDialog::fileSelected, parent, [chosen = std::move(chosen)](const QString& path) {
     QSettings().setValue("folder", QFileInfo(path).absolutePath());
     chosen(pathOf(path));

@@ -50,8 +50,9 @@ MainWindow::MainWindow(const Settings& settings)
   auto* layout = new QVBoxLayout(body);
   layout->setContentsMargins({});
   layout->setSpacing(0);
-  layout->addWidget(notice_);
   layout->addWidget(pages_, 1);
+  // Above the views, it would push the table's rows from under the pointer.
+  layout->addWidget(notice_);
   setCentralWidget(body);
 
   const auto* exporter = new Exporter(*this);

@@ -26,7 +26,7 @@ public:
 
   [[nodiscard]] Explorer& explorer() { return explorer_; }
   [[nodiscard]] Panels& panels() const { return *panels_; }
-  /// The strip above the views, for errors and news.
+  /// The strip under the views, for errors and news.
   [[nodiscard]] Notice& notice() const { return *notice_; }
   [[nodiscard]] QMenu& compareMenu() const { return *compareMenu_; }
   [[nodiscard]] ToolBar& toolBar() const { return *toolBar_; }

@@ -3,6 +3,7 @@
 #include <QAction>
 #include <QBoxLayout>
 #include <QDockWidget>
+#include <QEvent>
 #include <QStackedWidget>
 
 #include "app/state/Explorer.h"
@@ -77,6 +78,8 @@ QDockWidget* Panels::addDock(const QString& title, const char* name, QWidget* vi
   (new QVBoxLayout(grip))->setContentsMargins(0, 5, 0, 0);
   grip->setCursor(Qt::OpenHandCursor);
   dock->setTitleBarWidget(grip);
+  connect(dock, &QDockWidget::topLevelChanged, this, [this] { isArranged_ = true; });
+  connect(dock->toggleViewAction(), &QAction::triggered, this, [this] { isArranged_ = true; });
   return dock;
 }
 
@@ -117,25 +120,32 @@ void Panels::resetLayout() {
     addDockWidget(area, dock);
     dock->show();
   }
-  const QSize room = isVisible() ? size() : QSize(1600, 850);
-  resizeDocks({setsDock_, sideDock_}, {std::max(260, room.width() * 39 / 200), std::max(250, room.width() * 19 / 100)},
+  isArranged_ = false;
+  shareOutRoom();
+}
+
+void Panels::shareOutRoom() {
+  resizeDocks({setsDock_, sideDock_}, {std::max(250, width() * 39 / 200), std::max(250, width() * 19 / 100)},
               Qt::Horizontal);
-  resizeDocks({contentDock_}, {room.height() * 30 / 100}, Qt::Vertical);
-  resizeDocks({sideDock_, lossDock_}, {room.height() * 57 / 100, room.height() * 43 / 100}, Qt::Vertical);
+  resizeDocks({contentDock_}, {height() * (height() < 700 ? 25 : 30) / 100}, Qt::Vertical);
+  resizeDocks({sideDock_, lossDock_}, {height() * 57 / 100, height() * 43 / 100}, Qt::Vertical);
 }
 
 QByteArray Panels::layoutToKeep() const {
+  if (!isArranged_) return {};
   return lossIsCovered_ ? layoutBeforeSwap_ : saveState();
 }
 
 void Panels::restoreLayout(const QByteArray& layout) {
-  hasLayout_ = restoreState(layout);
+  isArranged_ = restoreState(layout);
 }
 
-void Panels::showEvent(QShowEvent* event) {
-  QMainWindow::showEvent(event);
-  // Only now is there a size to share out.
-  if (!std::exchange(hasLayout_, true)) resetLayout();
+bool Panels::event(QEvent* event) {
+  const bool handled = QMainWindow::event(event);
+  // The only presses that a main window takes for itself are on the lines between its docks.
+  if (event->type() == QEvent::MouseButtonPress && cursor().shape() != Qt::ArrowCursor) isArranged_ = true;
+  if (event->type() == QEvent::Resize && !isArranged_) shareOutRoom();
+  return handled;
 }
 
 void Panels::swapIn(TreeDisplay* centre, QWidget* side) {
@@ -151,6 +161,7 @@ void Panels::swapBack() {
   cover(*centre_, nullptr);
   cover(*side_, nullptr);
   if (std::exchange(lossIsCovered_, false)) restoreState(layoutBeforeSwap_);
+  if (!isArranged_) shareOutRoom();
 }
 
 TreeDisplay& Panels::centre() const {

@@ -39,11 +39,12 @@ public:
   [[nodiscard]] TreeDisplay& centre() const;
 
 protected:
-  void showEvent(QShowEvent* event) override;
+  bool event(QEvent* event) override;
 
 private:
   QDockWidget* addDock(const QString& title, const char* name, QWidget* view);
   void connectSets();
+  void shareOutRoom();
 
   Explorer& explorer_;
   TreeView* tree_;
@@ -55,7 +56,8 @@ private:
   QDockWidget* sideDock_;
   QDockWidget* lossDock_;
   QDockWidget* contentDock_;
-  bool hasLayout_ = false;
+  /// Until the user has arranged the docks, they keep their shares of the window.
+  bool isArranged_ = false;
   bool lossIsCovered_ = false;
   QByteArray layoutBeforeSwap_;
 };

@@ -52,7 +52,7 @@ void Notice::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.fillRect(rect(), theme().tint(colour, 0.12));
   painter.fillRect(0, 0, 4, height(), colour);
-  painter.fillRect(0, height() - 1, width(), 1, theme().border);
+  painter.fillRect(0, 0, width(), 1, theme().border);
 }
 
 }  // namespace coppice
