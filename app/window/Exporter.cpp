@@ -61,6 +61,7 @@ Exporter::Exporter(MainWindow& window) : QObject(&window), window_(window), menu
 
 QMenu* Exporter::addKind(const Kind& kind) {
   QMenu* menu = menu_->addMenu(kind.title);
+  menu->setToolTipsVisible(true);
   const std::array scopes{std::pair{Scope::Current, tr("This set…")}, std::pair{Scope::Selected, tr("Selected sets…")},
                           std::pair{Scope::All, tr("All sets…")}};
   for (const auto& [which, title] : scopes) {
@@ -68,6 +69,7 @@ QMenu* Exporter::addKind(const Kind& kind) {
     // A second export would overtake the first.
     connect(menu, &QMenu::aboutToShow, action, [this, action, scope = which] {
       action->setEnabled(!setsIn(scope).empty() && !window_.explorer().jobs().isBusy(Lane::Export));
+      action->setToolTip(action->isEnabled() ? QString() : tr("Once these sets are linked and no export is running"));
     });
   }
   return menu;

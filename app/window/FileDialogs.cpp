@@ -1,17 +1,18 @@
 #include "app/window/FileDialogs.h"
 
 #include <QFileDialog>
-#include <QSettings>
+
+#include "app/window/Preferences.h"
 
 namespace coppice {
 namespace {
 
 QFileDialog* makeDialog(QWidget* parent, const QString& title, const QString& filters, PathHandler chosen) {
-  auto* dialog = new QFileDialog(parent, title, QSettings().value("folder", QDir::currentPath()).toString(), filters);
+  auto* dialog = new QFileDialog(parent, title, preferences::recall("folder", QDir::currentPath()).toString(), filters);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->resize(860, 540);
   QObject::connect(dialog, &QFileDialog::fileSelected, parent, [chosen = std::move(chosen)](const QString& path) {
-    QSettings().setValue("folder", QFileInfo(path).absolutePath());
+    preferences::remember({{"folder", QFileInfo(path).absolutePath()}});
     chosen(pathOf(path));
   });
   return dialog;

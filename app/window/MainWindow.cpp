@@ -5,7 +5,6 @@
 #include <QMenu>
 #include <QMimeData>
 #include <QScreen>
-#include <QSettings>
 #include <QStackedWidget>
 
 #include "app/compare/CompareController.h"
@@ -65,16 +64,17 @@ MainWindow::MainWindow(const Settings& settings)
   connectNotices();
   welcome_->setFocus();
 
-  const QSettings kept;
-  if (!restoreGeometry(kept.value("geometry").toByteArray())) resize(usualSize.boundedTo(screen()->availableSize()));
-  panels_->restoreLayout(kept.value("layout").toByteArray());
-  const int heights = kept.value("heights", static_cast<int>(HeightScale::Kind::Log)).toInt();
+  if (!restoreGeometry(preferences::recall("geometry").toByteArray()))
+    resize(usualSize.boundedTo(screen()->availableSize()));
+  panels_->restoreLayout(preferences::recall("layout").toByteArray());
+  const int heights = preferences::recall("heights", static_cast<int>(HeightScale::Kind::Log)).toInt();
   panels_->tree().setHeights(static_cast<HeightScale::Kind>(std::clamp(heights, 0, 2)));
 }
 
 MainWindow::~MainWindow() {
   // Hiding ends any editing, which may still ask something of the explorer; as a member, that goes before the views.
   hide();
+  preferences::awaitSaving();
 }
 
 void MainWindow::askForFile() {
@@ -138,10 +138,9 @@ void MainWindow::showCurrentPage() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  QSettings kept;
-  kept.setValue("geometry", saveGeometry());
-  kept.setValue("heights", static_cast<int>(panels_->tree().heights()));
-  if (explorer_.source()) kept.setValue("layout", panels_->layoutToKeep());
+  QVariantMap kept{{"geometry", saveGeometry()}, {"heights", static_cast<int>(panels_->tree().heights())}};
+  if (explorer_.source()) kept["layout"] = panels_->layoutToKeep();
+  preferences::remember(kept);
   QMainWindow::closeEvent(event);
 }
 

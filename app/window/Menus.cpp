@@ -73,8 +73,8 @@ public:
     enableWithFile(docks->menuAction());
 
     QAction* dark = menu->addAction(tr("&Dark theme"), QKeySequence("Ctrl+D"), window_, [](bool isDark) {
-      preferences::setThemeMode(isDark ? Theme::Mode::Dark : Theme::Mode::Light);
-      applyTheme(preferences::themeMode());
+      applyTheme(isDark ? Theme::Mode::Dark : Theme::Mode::Light);
+      preferences::setThemeMode(theme().mode);
     });
     dark->setCheckable(true);
     dark->setChecked(theme().mode == Theme::Mode::Dark);

@@ -3,32 +3,63 @@
 #include <QGuiApplication>
 #include <QPalette>
 #include <QSettings>
+#include <future>
 
 namespace coppice::preferences {
+namespace {
+
+std::shared_future<void> lastSaving;
+
+/// Changes are made in the order in which they were asked for.
+void change(std::function<void(QSettings&)> edit) {
+  lastSaving = std::async(std::launch::async, [before = lastSaving, edit = std::move(edit)]() mutable {
+    if (before.valid()) std::exchange(before, {}).wait();
+    QSettings settings;
+    edit(settings);
+  });
+}
+
+}  // namespace
+
+void awaitSaving() {
+  if (lastSaving.valid()) lastSaving.wait();
+}
+
+QVariant recall(const QString& key, const QVariant& otherwise) {
+  awaitSaving();
+  return QSettings().value(key, otherwise);
+}
+
+void remember(const QVariantMap& values) {
+  change([values](QSettings& settings) {
+    for (const auto& [key, value] : values.asKeyValueRange()) settings.setValue(key, value);
+  });
+}
 
 QStringList recentFiles() {
-  return QSettings().value("recentFiles").toStringList();
+  return recall("recentFiles").toStringList();
 }
 
 void addRecentFile(const QString& path) {
-  QStringList paths = recentFiles();
-  paths.removeAll(path);
-  paths.prepend(path);
-  QSettings().setValue("recentFiles", paths.mid(0, 9));
+  change([path](QSettings& settings) {
+    QStringList paths = settings.value("recentFiles").toStringList();
+    paths.removeAll(path);
+    paths.prepend(path);
+    settings.setValue("recentFiles", paths.mid(0, 9));
+  });
 }
 
 void clearRecentFiles() {
-  QSettings().remove("recentFiles");
+  remember({{"recentFiles", QStringList()}});
 }
 
 Theme::Mode themeMode() {
   const bool desktopIsDark = QGuiApplication::palette().window().color().lightness() < 128;
-  const QString name = QSettings().value("theme", desktopIsDark ? "dark" : "light").toString();
-  return name == "dark" ? Theme::Mode::Dark : Theme::Mode::Light;
+  return recall("theme", desktopIsDark ? "dark" : "light") == "dark" ? Theme::Mode::Dark : Theme::Mode::Light;
 }
 
 void setThemeMode(Theme::Mode mode) {
-  QSettings().setValue("theme", mode == Theme::Mode::Dark ? "dark" : "light");
+  remember({{"theme", mode == Theme::Mode::Dark ? "dark" : "light"}});
 }
 
 }  // namespace coppice::preferences

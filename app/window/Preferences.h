@@ -1,11 +1,17 @@
 #pragma once
 
 #include <QStringList>
+#include <QVariant>
 
 #include "widgets/theme/Theme.h"
 
 /// What the window remembers from one run to the next.
 namespace coppice::preferences {
+
+[[nodiscard]] QVariant recall(const QString& key, const QVariant& otherwise = {});
+/// Returns at once and saves in the background: saving waits for the disk, which a busy one makes half a second.
+void remember(const QVariantMap& values);
+void awaitSaving();
 
 /// The newest first.
 [[nodiscard]] QStringList recentFiles();

@@ -21,8 +21,9 @@ QRect insideOf(const QRect& cell, int column) {
 
 void drawText(QPainter& painter, const QRect& box, int alignment, const QString& text, const QColor& ink) {
   painter.setPen(ink);
-  // Names that share a long prefix differ at their end.
-  painter.drawText(box, alignment, painter.fontMetrics().elidedText(text, Qt::ElideMiddle, box.width()));
+  // Numbered names differ only at their end.
+  const Qt::TextElideMode where = !text.isEmpty() && text.back().isDigit() ? Qt::ElideMiddle : Qt::ElideRight;
+  painter.drawText(box, alignment, painter.fontMetrics().elidedText(text, where, box.width()));
 }
 
 class Header : public QHeaderView {

@@ -18,6 +18,8 @@ Notice::Notice(QWidget* parent) : QFrame(parent), text_(plainLabel({})) {
   dismiss->setAccessibleName(tr("Dismiss"));
   setRole(dismiss, "flat");
   connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
+  expiry_.setSingleShot(true);
+  connect(&expiry_, &QTimer::timeout, this, &QWidget::hide);
 
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins(18, 6, 8, 6);
@@ -32,6 +34,8 @@ void Notice::say(Tone tone, const QString& text) {
   showsAside_ = false;
   // A message ends with its cause, so a long name in it gives way in the middle.
   text_->setText(text.size() <= longest ? text : text.left(longest / 2) + "…" + text.right(longest / 2));
+  expiry_.stop();
+  if (tone == Tone::Done) expiry_.start(12'000);
   show();
   update();
 }

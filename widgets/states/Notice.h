@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QFrame>
+#include <QTimer>
 #include <cstdint>
 
 class QLabel;
@@ -16,7 +17,7 @@ public:
 
   explicit Notice(QWidget* parent = nullptr);
 
-  /// Shows plain text until it is dismissed or replaced.
+  /// Shows plain text until it is dismissed or replaced. Good news also goes by itself.
   void say(Tone tone, const QString& text);
   /// A warning about what is on show: it goes when that does, and never displaces a failure.
   void setAside(const QString& text);
@@ -28,6 +29,7 @@ protected:
 
 private:
   QLabel* text_;
+  QTimer expiry_;
   Tone tone_ = Tone::Done;
   bool showsAside_ = false;
 };
