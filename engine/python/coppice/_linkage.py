@@ -43,7 +43,7 @@ def linkage(
     members = sets if whole is None else whole if whole.ndim == 3 else [whole]
     arrays = [_dense_set(f"set {index}", member) for index, member in enumerate(members)]
 
-    views = (Set * len(arrays))(*((a.ctypes.data, *a.shape, _TYPE_CODES[a.dtype.name]) for a in arrays))
+    views = (Set * len(arrays))(*(Set(a.ctypes.data, *a.shape, _TYPE_CODES[a.dtype.name]) for a in arrays))
     ends = np.cumsum([0, *(max(len(array) - 1, 0) for array in arrays)])
     trees = np.empty((ends[-1], 4))
     engine = str(backend).encode(), whole_number("device", device, 0), whole_number("threads", threads, 0)

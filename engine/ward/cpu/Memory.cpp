@@ -49,7 +49,9 @@ float* Pages::floats(std::size_t count) {
   const std::size_t bytes = count * sizeof(float);
   if (bytes > bytes_) {
     release();
-    void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    // Room too small for a huge page is mapped in one go, not fault by fault.
+    const int flags = MAP_PRIVATE | MAP_ANONYMOUS | (bytes < (1 << 21) ? MAP_POPULATE : 0);
+    void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
     if (start == MAP_FAILED) throw Error("there is no memory left for a distance matrix of {} MiB", bytes >> 20);
     madvise(start, bytes, MADV_HUGEPAGE);
     start_ = start;
