@@ -2,18 +2,45 @@
 
 #include <cstdint>
 
-/// The CPU engine's constants.
+/// The CPU engine's constants, each beside what chose it: milliseconds for one set of normal vectors in 128 dimensions,
+/// distances included, on one thread of an AMD EPYC (Zen 3, AVX2). Those that choose a path also choose how ties break.
 namespace coppice::tuning {
 
+/// Sets up to this size start by rewriting the matrix.
+///   rows        128    300   1,024  1,280  2,048
+///   rewriting  0.13   0.39    5.2    7.8   23.4
+///   chain      0.16   0.53    4.7    8.4   20.9
 inline constexpr std::int32_t rowsForRewriting = 1280;
+
+/// Rewriting stops once it has read this many entries for each that it removed. 512 Euclidean rows took 1.57 at 4, 1.39
+/// at 7 and 1.34 at 16; the lower of the last two wastes less on input that needs the chain after all.
 inline constexpr std::int64_t readsPerRemovedEntry = 7;
-inline constexpr float sizeForDither = 2048;
-inline constexpr std::int32_t rowsForOneThread = 1024;
+
+/// Larger sets search in rounds, which every thread can share but which cost one thread more: 689 against the chain's
+/// 410 at 8,192 rows. Smaller ones take about a tenth of a second at most, and are better spread over threads whole.
 inline constexpr std::int32_t rowsForChainAlone = 4096;
+
+/// A round with more searches than this for each merge hands over to the chain. 8,200 Euclidean rows took 4,342 at 16,
+/// and 1,494 at 64 and at 256.
+inline constexpr std::int64_t searchesPerMerge = 128;
+
+/// Larger Euclidean sets do without a matrix, which is 256 MiB at this size.
+///   dimensions   32     128
+///   matrix      629     849
+///   centroids   298   1,562
 inline constexpr std::int32_t rowsForEuclideanMatrix = 8192;
-inline constexpr std::int64_t searchesPerMerge = 64;
-inline constexpr double secondsPerEntry = 1.3e-9;
-inline constexpr double secondsPerEntryAndColumn = 1.5e-11;
+
+/// Sums for clusters of this size are dithered. Without that, the heights of the tree on the distances √(i+j) are off
+/// by 6e-8 at 2,000 rows, 2e-5 at 5,000 and 2e-4 at 20,000; with it, by 4e-6 at 20,000.
+inline constexpr float sizeForDither = 2048;
+
+/// The distances of a set up to this size, some 3 ms of work, are not shared among threads.
+inline constexpr std::int32_t rowsForOneThread = 1024;
+
+/// By these `auto` weighs a job against starting CUDA, which takes 0.4 to 1 s. 300 rows take 4.3 ns for each matrix
+/// entry, of which merging is 1.7.
+inline constexpr double secondsPerEntry = 1.7e-9;
+inline constexpr double secondsPerEntryAndColumn = 2e-11;
 inline constexpr double secondsToStartCuda = 0.7;
 
 }  // namespace coppice::tuning
