@@ -41,9 +41,9 @@ Handle accessFor(hid_t creation, const Shape& shape, std::size_t elementBytes, c
     if (axis > 0) chunks *= std::ceil(static_cast<double>(shape[axis]) / static_cast<double>(chunk[axis]));
     bytes *= static_cast<double>(chunk[axis]);
   }
-  const double cacheBytes = std::max(bytes, std::min(chunks * bytes, 256.0 * (1 << 20)));
+  const auto cacheBytes = static_cast<std::size_t>(std::max(bytes, std::min(chunks * bytes, 256.0 * (1 << 20))));
   const auto slots = static_cast<std::size_t>(std::min(8 * chunks, 1e6));
-  checked(H5Pset_chunk_cache(access, slots | 1U, static_cast<std::size_t>(cacheBytes), 0), place);
+  checked(H5Pset_chunk_cache(access, slots | 1U, cacheBytes, 0.0), place);
   return access;
 }
 
