@@ -85,18 +85,22 @@ void PointCanvas::stamp(const Dot& dot, std::int32_t row, QRgb colour) {
 
 void PointCanvas::paint(QPainter& painter) {
   const Theme& colours = theme();
+  std::vector<std::int32_t> lit;
+  for (std::int32_t row = 0; anyLit() && row < std::ssize(pixels_); ++row) {
+    if (isLit(row)) lit.push_back(row);
+  }
+  // Rims round a crowd would run together, so a crowd stands out by the others' fading alone.
+  const bool crowd = lit.size() > 1000;
+  const double strength = highlight().pinned != noNode || crowd ? 0.3 : 1;
   std::array<QRgb, hueCount + 1> resting{};
-  const double strength = highlight().pinned == noNode ? 1 : 0.3;
   for (Hue hue = 0; hue <= grey; ++hue) resting[hue] = colours.tint(colours.colourOf(hue), strength).rgb();
 
   sheet_.fill(colours.surface);
-  std::vector<std::int32_t> lit;
-  for (std::int32_t row = 0; row < std::ssize(pixels_); ++row) {
-    stamp(plain_, row, resting[cut()->hueOfRow(row)]);
-    if (anyLit() && isLit(row)) lit.push_back(row);
+  for (std::int32_t row = 0; row < std::ssize(pixels_); ++row) stamp(plain_, row, resting[cut()->hueOfRow(row)]);
+  if (!crowd) {
+    for (const std::int32_t row : lit) stamp(rim_, row, colours.text.rgb());
   }
-  for (const std::int32_t row : lit) stamp(rim_, row, colours.text.rgb());
-  for (const std::int32_t row : lit) stamp(lit_, row, colours.colourOf(cut()->hueOfRow(row)).rgb());
+  for (const std::int32_t row : lit) stamp(crowd ? plain_ : lit_, row, colours.colourOf(cut()->hueOfRow(row)).rgb());
   painter.drawImage(QPoint(), sheet_);
 }
 

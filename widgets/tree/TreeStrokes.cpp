@@ -17,9 +17,11 @@ TreeStrokes::TreeStrokes(const Dendrogram& layout, const HeightScale& scale, con
       columns_(std::max(0, qRound(frame.area.width() * frame.pixelRatio))) {
   const Linkage& tree = layout.tree();
   if (tree.merges.empty()) return;
-  const double pixelsPerLeaf = frame.pitch() * frame.pixelRatio;
   trunkWidth_ = std::max(1, qFloor(frame.pixelRatio));
   clusterWidth_ = frame.pitch() < 5 ? trunkWidth_ : qRound(1.6 * frame.pixelRatio);
+
+  grain_ = leavesTouch() ? trunkWidth_ : 1;
+  const double columnsPerLeaf = frame.pitch() * frame.pixelRatio / grain_;
 
   const auto stemX = [&](NodeId node) { return pixelX(layout.stemOf(node) + 0.5); };
   const auto keep = [](std::vector<Stroke>& strokes, const Stroke& stroke) {
@@ -34,7 +36,7 @@ TreeStrokes::TreeStrokes(const Dendrogram& layout, const HeightScale& scale, con
     for (const NodeId child : {merge.left, merge.right}) {
       const std::int32_t first = layout.firstPosition(child);
       if (first >= frame.last || first + tree.sizeOf(child) <= frame.first) continue;
-      if (tree.isLeaf(child) || tree.sizeOf(child) * pixelsPerLeaf <= 1) {
+      if (tree.isLeaf(child) || tree.sizeOf(child) * columnsPerLeaf <= 1) {
         addColumn(child, pixelX(first + tree.sizeOf(child) / 2.0), y);
         continue;
       }
@@ -48,7 +50,7 @@ TreeStrokes::TreeStrokes(const Dendrogram& layout, const HeightScale& scale, con
 
 int TreeStrokes::pixelX(double position) const {
   const double x = std::clamp(frame_.xOf(position), frame_.area.left() - beyondEdge, frame_.area.right() + beyondEdge);
-  return qFloor(x * frame_.pixelRatio);
+  return qFloor(x * frame_.pixelRatio / grain_) * grain_;
 }
 
 void TreeStrokes::addColumn(NodeId node, int x, int top) {
@@ -72,7 +74,7 @@ void TreeStrokes::paintColumns(QPainter& painter, const ShownCut& cut, const Hei
   const ShownSet& set = cut.set();
   const int floor = pixelY(0);
   // Leaves that touch are paler, so that the branches among them still show.
-  const double strength = frame_.pitch() < 1.5 ? 0.6 : 1;
+  const double strength = leavesTouch() ? 0.6 : 1;
   int x = left_ - 1;
   for (const auto& [node, top] : columns_) {
     ++x;

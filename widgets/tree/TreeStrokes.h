@@ -53,6 +53,7 @@ private:
     int top = 0;
   };
 
+  [[nodiscard]] bool leavesTouch() const { return frame_.pitch() < 1.5; }
   [[nodiscard]] int pixelX(double position) const;
   [[nodiscard]] int pixelY(double level) const { return qRound(frame_.yOf(level) * frame_.pixelRatio); }
   void addColumn(NodeId node, int x, int top);
@@ -61,6 +62,8 @@ private:
 
   TreeFrame frame_;
   int left_ = 0;
+  int grain_ =
+      1;  ///< Device pixels to a column: a whole line's width where leaves touch, since finer lines would overlap.
   int trunkWidth_ = 1;
   int clusterWidth_ = 1;
   std::vector<Stroke> links_;
