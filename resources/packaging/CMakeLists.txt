@@ -19,7 +19,7 @@ if(TARGET coppice_window)
 endif()
 install(PROGRAMS coppice-slurm TYPE BIN)
 install(FILES man/coppice-cli.1 man/coppice-slurm.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(DIRECTORY ../docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/coppice PATTERN *.py EXCLUDE)
+install(DIRECTORY ../docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/coppice FILES_MATCHING REGEX "\\.(md|png|svg)$")
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
