@@ -90,6 +90,25 @@ private:
   int turn_ = 0;
 };
 
+/// Splits the block into equal teams, as large as leaves one for each task and no larger than a task is wide.
+/// The block's size is a power of two.
+struct Teams {
+  int lanes;
+  int lane;
+  int index;
+  int count;
+
+  __device__ Teams(int tasks, int width) {
+    const auto log2Up = [](int value) { return 32 - __clz(value - 1); };
+    const int blockShift = log2Up(blockDim.x);
+    const int shift = max(min(blockShift - log2Up(tasks), log2Up(width)), 1);
+    lanes = 1 << shift;
+    lane = threadIdx.x & (lanes - 1);
+    index = threadIdx.x >> shift;
+    count = blockDim.x >> shift;
+  }
+};
+
 /// Cuts a block's scratch memory into arrays of one length. Take the most strictly aligned first.
 struct Scratch {
   std::byte* next;

@@ -10,7 +10,7 @@ namespace coppice::cuda {
 Workspace carveMatrixWorkspace(Carver& memory, std::int64_t sets, std::int32_t capacity, const Tuning& tuning,
                                std::optional<float*> spentDistances) {
   // Sizes are asked for without a card at hand, so they go by the least shared memory that we support.
-  constexpr Card smallestCard{.multiprocessors = 1, .sharedBytes = 62 << 10};
+  constexpr Card smallestCard{.multiprocessors = 1, .sharedBytes = 58 << 10};
   const std::int64_t rows = sets * capacity;
   Workspace work;
   work.joins = memory.take<FoundJoin>(rows);

@@ -27,7 +27,7 @@ public:
   }
 
   __device__ void run(const Batch& batch, std::int64_t set) {
-    sortByHeight();
+    merges_ <= countingSortMerges ? sortByCounting() : sortByNetwork();
     writeTree(batch.trees + set * (batch.capacity - 1) * 4);
     if (batch.labels == nullptr) return;
     const int count = writeLabels(batch.cut, batch.labels + set * batch.capacity);
@@ -45,8 +45,26 @@ private:
     return sqrt(static_cast<double>(distanceOf(order_[rank]))) * inverseScale_ * heightFactor_;
   }
 
+  /// Quadratic, but with no barrier between steps.
+  __device__ void sortByCounting() {
+    auto* unsorted = reinterpret_cast<Key*>(spareLinks_);
+    for (int i = threadIdx.x; i < merges_; i += blockDim.x) unsorted[i] = keyOf(joins_[i].squaredHeight, i);
+    __syncthreads();
+    const Teams teams(merges_, warpLanes);
+    for (int done = 0; done < merges_; done += teams.count) {
+      const int join = done + teams.index;
+      const Key key = unsorted[min(join, merges_ - 1)];
+      int rank = 0;
+#pragma unroll 8
+      for (int other = teams.lane; other < merges_; other += teams.lanes) rank += unsorted[other] < key;
+      for (int step = teams.lanes / 2; step > 0; step /= 2) rank += __shfl_xor_sync(allLanes, rank, step);
+      if (join < merges_ && teams.lane == 0) order_[rank_[join] = rank] = key;
+    }
+    __syncthreads();
+  }
+
   /// A bitonic network whose comparisons all point one way, so the length need not be a power of two.
-  __device__ void sortByHeight() {
+  __device__ void sortByNetwork() {
     for (int i = threadIdx.x; i < merges_; i += blockDim.x) order_[i] = keyOf(joins_[i].squaredHeight, i);
     __syncthreads();
     for (int run = 1; run < merges_; run *= 2) {

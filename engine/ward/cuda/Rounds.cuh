@@ -4,7 +4,7 @@
 
 #include <type_traits>
 
-#include "ward/cuda/Weights.cuh"
+#include "ward/cuda/LastRounds.cuh"
 
 namespace coppice::cuda {
 
@@ -14,25 +14,7 @@ __host__ __device__ constexpr std::int64_t triangleEntries(std::int64_t rows) {
 
 inline constexpr int roundsBytesPerRow = 76;
 
-/// Splits the block into equal teams, as large as leaves one for each task and no larger than a task is wide.
-struct Teams {
-  int lanes;
-  int lane;
-  int index;
-  int count;
-
-  __device__ Teams(int tasks, int width) {
-    const auto log2Up = [](int value) { return 32 - __clz(value - 1); };
-    const int blockShift = log2Up(blockDim.x);
-    const int shift = max(min(blockShift - log2Up(tasks), log2Up(width)), 1);
-    lanes = 1 << shift;
-    lane = threadIdx.x & (lanes - 1);
-    index = threadIdx.x >> shift;
-    count = blockDim.x >> shift;
-  }
-};
-
-/// A cluster keeps its slot, its row of the triangle, for life. The block's size is a power of two.
+/// A cluster keeps its slot, its row of the triangle, for life.
 template <bool OnChip>
 class Rounds {
 public:
@@ -65,7 +47,9 @@ public:
     __syncthreads();
     if (stage.isInput()) {
       const float scale = scaleFor(largest);
-      for (Index i = threadIdx.x; i < triangleEntries(live_); i += blockDim.x) {
+      const auto entries = static_cast<Index>(triangleEntries(live_));
+#pragma unroll 4
+      for (Index i = threadIdx.x; i < entries; i += blockDim.x) {
         triangle_[i] = weightOfLeaves(triangle_[i], scale);
       }
       __syncthreads();
@@ -74,7 +58,7 @@ public:
   }
 
   __device__ void mergeToRoot(FoundJoin* joins, int leaves) {
-    for (int round = 0; live_ > 1; ++round) {
+    for (int round = 0; live_ > warpLanes; ++round) {
       findNeighbours();
       __syncthreads();
       if constexpr (!OnChip) markWanted(round);
@@ -84,6 +68,12 @@ public:
       __syncthreads();
       chooseNextRefresh();
     }
+    if (threadIdx.x < warpLanes) {
+      const int slot = plan_[min(laneIndex(), live_ - 1)].first;
+      const auto weightTo = [&](int other) { return weight(slot, plan_[other].first); };
+      LastRounds(live_, clusters_[slot], weightTo).mergeToRoot(joins, leaves);
+    }
+    __syncthreads();
   }
 
 private:

@@ -15,8 +15,8 @@ void check(cudaError_t status, const char* action) {
 }
 
 Card Card::current() {
-  // Room for the kernels' few static shared variables.
-  constexpr int staticSharedBytes = 2048;
+  // Room for the kernels' static shared variables.
+  constexpr int staticSharedBytes = 6 << 10;
   int device = 0;
   Card card;
   check(cudaGetDevice(&device), "find the card");

@@ -10,7 +10,7 @@ struct Tuning {
   // These decide the order of the arithmetic, so they must never depend on the batch.
 
   /// A set with this many live clusters or fewer is finished in shared memory.
-  std::int32_t onChipRows = 216;
+  std::int32_t onChipRows = 208;
   /// Sweeps over the candidate lists in one pass.
   std::int32_t sweeps = 4;
   /// A set gets as many passes as would bring it on chip at this rate of shrinking.
@@ -37,5 +37,8 @@ struct Tuning {
 
 /// Nearest neighbours that a pass keeps for each row.
 inline constexpr int candidatesPerRow = 8;
+
+/// Up to this many merges are sorted by counting: for 127, a bitonic network took a tenth of the whole link.
+inline constexpr int countingSortMerges = 640;
 
 }  // namespace coppice::cuda

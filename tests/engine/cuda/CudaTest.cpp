@@ -36,7 +36,7 @@ Matrix symmetric(std::int32_t rows, const std::function<double(std::int32_t, std
 /// Sizes on both sides of every tile, warp and shared-memory edge, and sets full of ties.
 std::vector<Matrix> raggedPoints() {
   std::vector<Matrix> sets;
-  for (const std::int32_t rows : {2, 3, 33, 64, 65, 129, 216, 217, 300, 530}) {
+  for (const std::int32_t rows : {2, 3, 33, 64, 65, 129, 208, 209, 300, 700}) {
     sets.push_back(oracle::randomPoints(rows, 37, rows));
   }
   const Matrix few = oracle::randomPoints(40, 37, 1);
@@ -112,7 +112,7 @@ std::vector<Clustering> linkOnCard(const std::vector<Matrix>& sets) {
 void addRoutes() {
   QTest::addColumn<Tuning>("tuning");
   QTest::newRow("as tuned") << Tuning{};
-  QTest::newRow("Turing's shared memory") << Tuning{.onChipRows = 160};
+  QTest::newRow("Turing's shared memory") << Tuning{.onChipRows = 150};
   QTest::newRow("passes almost to the root") << Tuning{.onChipRows = 8, .unwatchedRows = 0, .stagedColumns = 100};
   QTest::newRow("rounds off chip") << Tuning{.onChipRows = 8, .stallShare = 1};
   QTest::newRow("centroids") << Tuning{.matrixRows = 0};
