@@ -78,6 +78,7 @@ public:
 
 private:
   using Index = std::conditional_t<OnChip, int, std::int64_t>;
+  using Sum = std::conditional_t<OnChip, float, double>;
 
   /// Which rows look for their nearest neighbour again, besides those that have just merged.
   enum class Refresh { Wanted, Lost, All };
@@ -190,8 +191,8 @@ private:
         const PlanRow column = plan_[i];
         if (column.second >= 0 && column.first >= row.first) continue;
         float& target = weight(row.first, column.first);
-        float sum = target + weight(row.second, column.first);
-        if (column.second >= 0) sum += weight(row.first, column.second) + weight(row.second, column.second);
+        Sum sum = Sum{target} + weight(row.second, column.first);
+        if (column.second >= 0) sum += Sum{weight(row.first, column.second)} + weight(row.second, column.second);
         target = mergedWeight(sum, row, column);
       }
     }

@@ -5,37 +5,44 @@
 
 namespace coppice::cuda {
 
-/// Every constant that trades speed, with what chose it.
+/// Every constant that trades speed, with what chose it. Times are microseconds on an H100, for sets × rows of cosine
+/// distances between random vectors or, where it says so, ColBERT tokens.
 struct Tuning {
   // These decide the order of the arithmetic, so they must never depend on the batch.
 
-  /// A set with this many live clusters or fewer is finished in shared memory.
-  std::int32_t onChipRows = 208;
-  /// Sweeps over the candidate lists in one pass.
+  /// Sets with this many live clusters are finished in shared memory, or as many as the card has room for.
+  /// 160, 208 and 300 take 396, 369 and 343 for 128×512, and 494, 364 and 265 for 264×300 tokens.
+  std::int32_t onChipRows = 300;
+  /// Sweeps over the candidate lists in a pass. 1, 3, 4, 6 and 10 take 4416, 2109, 2028, 2060 and 2092 for 264×1024.
   std::int32_t sweeps = 4;
-  /// A set gets as many passes as would bring it on chip at this rate of shrinking.
+  /// A set gets as many passes as would bring it on chip at this rate of shrinking. An idle pass costs 4.
+  /// 0.78, 0.83 and 0.88 take 206, 210 and 225 for 32×512, and 3913, 3702 and 3672 for 264×1024 tokens.
   float expectedShrink = 0.83F;
   /// Passes end for a set once one pairs fewer than this share of its clusters, which keeps their cost quadratic.
   float stallShare = 1.0F / 128;
   /// Larger sets get passes until they stall or fit on chip, and the host waits to see when that is.
   std::int32_t unwatchedRows = 4096;
-  /// Larger Euclidean sets are linked from their centroids, with no matrix.
+  /// Larger Euclidean sets are linked from their centroids. Up to here the two matrices take 2 GiB.
   std::int32_t matrixRows = 16384;
 
   // These change the speed alone.
 
-  /// Rewriting stages rows up to this wide in shared memory.
+  /// Rewriting stages rows up to this wide in shared memory, the most that needs no opt-in. Staging takes 264×1024
+  /// from 4413 to 2045.
   std::int32_t stagedColumns = 3072;
+  /// 1 and 2 take 271 and 256 for 264×300; 4 gains nothing more.
   std::int32_t rowsPerWarp = 2;
-  /// Threads of the finishing block when each set has a multiprocessor to itself, and the fewest when they share.
+  /// Threads that finish a small set with a multiprocessor to itself. 256, 512 and 1024 take 49, 43 and 43 for 32×128.
   std::int32_t finishThreadsAlone = 512;
+  /// The fewest where sets share one. 128, 256 and 512 take 86, 86 and 110 for 512×128.
   std::int32_t finishThreadsCrowded = 256;
   /// The most that one group of sets uploads, and the most card memory that it takes, unless it is a single set.
+  /// A batch from a file then spans both lanes.
   std::size_t uploadBytes = std::size_t{24} << 20;
   std::size_t groupBytes = std::size_t{4} << 30;
 };
 
-/// Nearest neighbours that a pass keeps for each row.
+/// Nearest neighbours that a pass keeps for each row: one cache line's worth.
 inline constexpr int candidatesPerRow = 8;
 
 /// Up to this many merges are sorted by counting: for 127, a bitonic network took a tenth of the whole link.

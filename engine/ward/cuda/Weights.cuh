@@ -32,6 +32,16 @@ __device__ inline float mergedWeight(float sumOfParts, const PlanRow& row, const
   return notNegative(sumOfParts - __fadd_rn(__fmul_rn(column.size, row.squared), __fmul_rn(row.size, column.squared)));
 }
 
+/// The same for chains of thousands of merges. Those can add a near constant each time, which rounding to nearest
+/// would miss the same way each time, so this rounds up or down by a sequence that evens out. Exact sums stay exact.
+__device__ inline float mergedWeight(double sumOfParts, const PlanRow& row, const PlanRow& column) {
+  constexpr unsigned goldenRatio = 0x9e3779b9;
+  constexpr int droppedBits = 29;
+  const double exact = sumOfParts - double{column.size} * row.squared - double{row.size} * column.squared;
+  const unsigned nudge = static_cast<unsigned>(row.size) * goldenRatio >> (32 - droppedBits);
+  return notNegative(__double2float_rz(__longlong_as_double(__double_as_longlong(exact) + nudge)));
+}
+
 __device__ inline float squaredDistance(float weight, float summedSizes) {
   return __fdividef(weight, summedSizes);
 }

@@ -36,7 +36,7 @@ Matrix symmetric(std::int32_t rows, const std::function<double(std::int32_t, std
 /// Sizes on both sides of every tile, warp and shared-memory edge, and sets full of ties.
 std::vector<Matrix> raggedPoints() {
   std::vector<Matrix> sets;
-  for (const std::int32_t rows : {2, 3, 33, 64, 65, 129, 208, 209, 300, 700}) {
+  for (const std::int32_t rows : {2, 3, 33, 64, 65, 129, 256, 300, 301, 700}) {
     sets.push_back(oracle::randomPoints(rows, 37, rows));
   }
   const Matrix few = oracle::randomPoints(40, 37, 1);
@@ -174,7 +174,7 @@ private slots:
   void matricesOnTheCardMayBeRough_data() {
     QTest::addColumn<int>("rows");
     QTest::newRow("on chip") << 101;
-    QTest::newRow("with passes") << 401;
+    QTest::newRow("with passes") << 501;
   }
   void matricesOnTheCardMayBeRough() {
     QFETCH(const int, rows);
