@@ -137,13 +137,17 @@ QByteArray Panels::layoutToKeep() const {
 }
 
 void Panels::restoreLayout(const QByteArray& layout) {
-  isArranged_ = restoreState(layout);
+  layoutToRestore_ = layout;
 }
 
 bool Panels::event(QEvent* event) {
   const bool handled = QMainWindow::event(event);
   // The only presses that a main window takes for itself are on the lines between its docks.
   if (event->type() == QEvent::MouseButtonPress && cursor().shape() != Qt::ArrowCursor) isArranged_ = true;
+  // Any sooner, and the docks would be squeezed into a widget that has no size yet.
+  if (event->type() == QEvent::Show && !layoutToRestore_.isEmpty()) {
+    isArranged_ = restoreState(std::exchange(layoutToRestore_, {}));
+  }
   if (event->type() == QEvent::Resize && !isArranged_) shareOutRoom();
   return handled;
 }

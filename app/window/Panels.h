@@ -60,6 +60,7 @@ private:
   bool isArranged_ = false;
   bool lossIsCovered_ = false;
   QByteArray layoutBeforeSwap_;
+  QByteArray layoutToRestore_;
 };
 
 }  // namespace coppice

@@ -2,7 +2,6 @@
 #include <QAccessible>
 #include <QClipboard>
 #include <QComboBox>
-#include <QDockWidget>
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
@@ -254,6 +253,20 @@ private slots:
     QVERIFY(!driver.find<LossView>().isVisible());
     QVERIFY(driver.choose({"View", "Panels", "Reset the layout"}));
     QVERIFY(driver.find<LossView>().isVisible());
+  }
+
+  void aDraggedDockKeepsItsWidth() {
+    int width = 0;
+    {
+      Driver driver(file_);
+      auto& table = driver.find<SetTable>();
+      width = table.width() + 80;
+      driver.drag(table, {table.width(), 300}, {width, 300});
+      QTRY_COMPARE(table.width(), width);
+      driver.press(Qt::Key_Q, Qt::ControlModifier);
+    }
+    Driver driver(file_);
+    QCOMPARE(driver.find<SetTable>().width(), width);
   }
 
   void everyControlHasAnAccessibleName() {

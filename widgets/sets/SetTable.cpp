@@ -29,6 +29,7 @@ SetTable::SetTable(QWidget* parent)
   summary_->setWordWrap(true);
   summary_->setContentsMargins(6, 4, 6, 0);
   summary_->hide();
+  setMinimumWidth(210);
   setUpRows();
 
   auto* heading = new QHBoxLayout;
