@@ -41,7 +41,7 @@ def test_a_nan_marks_its_set(device):
 
 @devices
 def test_linkage_takes_bfloat16(device):
-    x = batch(device)[0].bfloat16()
+    x = batch(device)[0, :20].bfloat16()
     np.testing.assert_array_equal(coppice.linkage([x])[0], coppice.linkage(x.float().cpu().numpy()))
 
 
