@@ -38,7 +38,7 @@ SetTable::SetTable(QWidget* parent)
   heading->addStretch();
   heading->addWidget(count_);
   auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins(8, 7, 8, 8);
+  layout->setContentsMargins(8, 2, 8, 8);
   layout->addLayout(heading);
   layout->addWidget(filter_);
   layout->addWidget(rows_);

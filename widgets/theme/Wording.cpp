@@ -56,7 +56,6 @@ QString durationText(double seconds) {
 }
 
 QString percentText(double share) {
-  if (share > 0 && share < 0.0005) return "<0.1%";
   const bool nearAnEnd = (share > 0 && share < 0.0095) || (share >= 0.995 && share < 0.9995);
   return QString::number(100 * share, 'f', nearAnEnd ? 1 : 0) + '%';
 }
