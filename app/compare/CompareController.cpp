@@ -3,13 +3,13 @@
 #include <QDir>
 #include <QInputDialog>
 #include <QMenu>
-#include <QSettings>
 #include <QStandardPaths>
 
 #include "app/window/Exporter.h"
 #include "app/window/FileDialogs.h"
 #include "app/window/MainWindow.h"
 #include "app/window/Panels.h"
+#include "app/window/Preferences.h"
 #include "io/OutputFile.h"
 #include "tree/compare/Explanation.h"
 #include "widgets/compare/ComparePanel.h"
@@ -27,7 +27,7 @@ namespace {
 constexpr auto pythonKey = "python";
 
 QString chosenPython() {
-  const QString chosen = QSettings().value(pythonKey).toString();
+  const QString chosen = preferences::recall(pythonKey).toString();
   if (!chosen.isEmpty()) return chosen;
   return QStandardPaths::findExecutable("python3").isEmpty() ? "python" : "python3";
 }
@@ -116,10 +116,10 @@ void CompareController::askForPython() {
   dialog->setLabelText(
       tr("The Python that has your SciPy, such as ~/project/.venv/bin/python.\n"
          "Leave it empty to use the one on the PATH."));
-  dialog->setTextValue(QSettings().value(pythonKey).toString());
+  dialog->setTextValue(preferences::recall(pythonKey).toString());
   connect(dialog, &QInputDialog::textValueSelected, this, [](const QString& typed) {
     const QString path = typed.trimmed();
-    QSettings().setValue(pythonKey, path.startsWith("~/") ? QDir::homePath() + path.mid(1) : path);
+    preferences::remember({{pythonKey, path.startsWith("~/") ? QDir::homePath() + path.mid(1) : path}});
   });
   dialog->open();
 }

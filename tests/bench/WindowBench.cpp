@@ -1,4 +1,5 @@
-// Times the whole window at 1600x950. With no argument it runs every case; else those named: 1024 16384 corpus.
+// Times the whole window at 1600x950. With no argument it runs every case; else those named: 1024 16384 corpus
+// compare. The last needs a python3 with SciPy.
 
 #include <QAbstractSlider>
 #include <QElapsedTimer>
@@ -9,6 +10,7 @@
 
 #include "app/window/FileDialogs.h"
 #include "driver/Driver.h"
+#include "widgets/compare/FacingTrees.h"
 #include "widgets/cut/CutBar.h"
 #include "widgets/tree/TreeView.h"
 
@@ -75,12 +77,12 @@ void timeOpening(Driver& driver, const std::filesystem::path& path) {
   fmt::print("  longest stall {:.0f} ms, first paint {:.0f} ms after the tree\n", stall, firstPaint);
 }
 
-void timeDrag(Driver& driver) {
+void timeDrag(Driver& driver, QWidget* canvas) {
   auto& slider = driver.find<QAbstractSlider>("clusterSlider");
   const auto pointOf = [&](int clusters) {
     return slider.mapTo(&driver.window(), driver.find<CutBar>().sliderPointOf(clusters));
   };
-  const PaintCounter tree(driver.find<TreeView>().canvas());
+  const PaintCounter tree(canvas);
   QWindow* window = driver.window().windowHandle();
   const QPoint left = pointOf(1);
   const QPoint right = pointOf(slider.maximum());
@@ -104,25 +106,40 @@ void timeDrag(Driver& driver) {
   fmt::print("  slider step: median {:.1f} ms, worst {:.1f} ms\n", steps[steps.size() / 2], steps.back());
 }
 
-void measure(const std::filesystem::path& path) {
+/// Beside SciPy's tree of the same metric, and then of another, where most branches differ and most lines cross.
+void timeComparing(Driver& driver) {
+  driver.press(Qt::Key_R);
+  for (const Metric metric : {Metric::Cosine, Metric::Euclidean}) {
+    driver.explorer().setRecipe({metric});
+    driver.settle();
+    auto& trees = driver.find<FacingTrees>();
+    if (!trees.isVisible()) throw Error("{}", driver.notice().toStdString());
+    fmt::print("  {} beside SciPy's cosine tree\n", nameOf(metric));
+    timeDrag(driver, &trees);
+  }
+}
+
+void measure(const std::filesystem::path& path, bool compares) {
   const Sandbox settings;
   applyTheme(Theme::Mode::Light);
   Driver driver({.engine = {.backend = BackendChoice::Cpu}});
   if (!QTest::qWaitForWindowExposed(&driver.window())) throw Error("The window did not appear.");
   timeOpening(driver, path);
-  timeDrag(driver);
+  timeDrag(driver, driver.find<TreeView>().canvas());
+  if (compares) return timeComparing(driver);
   fmt::print("  resident memory {:.0f} MiB\n", residentMebibytes());
 }
 
 /// Each case gets a process of its own, so that its memory and its first paint owe nothing to another.
 int runCase(const QString& name) {
   const Sandbox sandbox;
-  Corpus corpus = name == "corpus" ? Corpus::random(std::vector(100'000, 64), 8) : Corpus::random({name.toInt()}, 128);
+  const int rows = name == "compare" ? 4096 : name.toInt();
+  Corpus corpus = name == "corpus" ? Corpus::random(std::vector(100'000, 64), 8) : Corpus::random({rows}, 128);
   for (int word = 0; word < 2000; ++word) corpus.vocabulary.push_back(fmt::format("w{:x}", word * word));
   fmt::print("{} x {} rows\n", corpus.sets.size(), corpus.sets.front().rows);
   std::ignore = std::fflush(stdout);
   const QString path = textOf(sandbox.write("bench.h5", corpus));
-  return QProcess::execute(QCoreApplication::applicationFilePath(), {"--file", path});
+  return QProcess::execute(QCoreApplication::applicationFilePath(), {"--file", path, name});
 }
 
 }  // namespace
@@ -132,10 +149,10 @@ int main(int count, char** words) try {
   const QApplication application(count, words);
   QStringList cases = QApplication::arguments().mid(1);
   if (cases.value(0) == "--file") {
-    coppice::measure(coppice::pathOf(cases.value(1)));
+    coppice::measure(coppice::pathOf(cases.value(1)), cases.value(2) == "compare");
     return 0;
   }
-  if (cases.isEmpty()) cases = QStringList{"1024", "16384", "corpus"};
+  if (cases.isEmpty()) cases = QStringList{"1024", "16384", "corpus", "compare"};
   return std::ranges::all_of(cases, [](const QString& name) { return coppice::runCase(name) == 0; }) ? 0 : 1;
 } catch (const std::exception& error) {
   qCritical("%s", error.what());
