@@ -19,7 +19,7 @@ void paintLine(QPainter& painter, const QRectF& gap, double from, double to, con
     return;
   }
   // An S-curve of a few straight pieces, in the one-pixel pen that Qt draws fastest.
-  std::array<QPointF, 13> curve;
+  std::array<QPointF, 21> curve;
   for (std::size_t i = 0; i < curve.size(); ++i) {
     const double share = static_cast<double>(i) / (curve.size() - 1);
     curve.at(i) = {gap.left() + share * gap.width(), std::lerp(from, to, share * share * (3 - 2 * share))};

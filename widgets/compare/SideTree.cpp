@@ -100,7 +100,7 @@ void SideTree::paintAxis(QPainter& painter, const TreeScene& scene) const {
 }
 
 void SideTree::paintUnshared(QPainter& painter) const {
-  const int reach = frame().pitch() < 5 ? 2 : 4;
+  const int reach = frame().pitch() < 5 ? 2 : 3;
   const QColor wash = unsharedWash();
   for (const QRect& bar : unshared_) painter.fillRect(bar.adjusted(-reach, -reach, reach, reach), wash);
 }
