@@ -60,7 +60,10 @@ Hdf5Writer::Hdf5Writer(const std::filesystem::path& path) : state_(std::make_uni
   const Handle access(H5Pcreate(H5P_FILE_ACCESS), state.place);
   // With no chunk cache, rows go from the caller's memory straight to the file.
   checked(H5Pset_cache(access, 0, 0, 0, 0), state.place);
-  state.file = Handle(H5Fcreate(state.output.draft().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access), state.place);
+  // Created and then opened again: on closing a file that was truncated, ext4 waits to send all of it to the disk.
+  const char* draft = state.output.draft().c_str();
+  checked(H5Fclose(Handle(H5Fcreate(draft, H5F_ACC_TRUNC, H5P_DEFAULT, access), state.place).release()), state.place);
+  state.file = Handle(H5Fopen(draft, H5F_ACC_RDWR, access), state.place);
   state.text = Handle(H5Tcopy(H5T_C_S1), state.place);
   checked(H5Tset_size(state.text, H5T_VARIABLE), state.place);
   checked(H5Tset_cset(state.text, H5T_CSET_UTF8), state.place);
