@@ -9,6 +9,7 @@ The peers use one thread; on `shapes` and `worst` they link a few sets, and thei
 import argparse
 import time
 from collections.abc import Callable
+from functools import partial
 
 import coppice
 import fastcluster
@@ -70,14 +71,34 @@ def check_heights(distances: torch.Tensor) -> None:
     np.testing.assert_allclose((ours[:, 2] ** 2).sum(), (theirs[:, 2] ** 2).sum(), rtol=1e-4)
 
 
-def shapes() -> None:
-    print("| sets x rows | Coppice, ms | times SciPy | times fastcluster | reads of the input |")
-    for sets, rows in (32, 128), (32, 512), (32, 1024), (128, 128), (128, 512), (512, 128), (264, 1024):
+def draw_chart(times: dict[str, dict[str, float]], path: str) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(7.5, 3.2), layout="constrained")
+    axes = figure.subplots()
+    for name, colour, marker in ("Coppice", "#2563eb", "o"), ("fastcluster", "#ee7733", "s"), ("SciPy", "#6b7280", "D"):
+        axes.plot([row[name] for row in times.values()], list(times), marker, color=colour, label=name)
+    axes.set(xscale="log", xlabel="milliseconds for the batch", ylabel="sets × rows")
+    axes.set_title(f"{torch.cuda.get_device_name()} against one CPU thread", loc="left", fontsize=10)
+    axes.invert_yaxis()
+    axes.grid(color="#e5e7eb")
+    axes.spines[:].set_visible(False)
+    figure.legend(loc="outside right upper", frameon=False)
+    figure.savefig(path, dpi=110)
+
+
+def shapes(chart: str | None) -> None:
+    print("| sets × rows | Coppice, ms | times SciPy | times fastcluster | reads of the input |")
+    times = {}
+    for sets, rows in (32, 128), (128, 128), (512, 128), (32, 512), (128, 512), (32, 1024), (264, 1024):
         distances = cosine_distances(sets, rows)
         check_heights(distances)
-        ours = ward_ms(distances)
-        scipy, fast = (peer_ms(peer.linkage, distances) / ours for peer in (hierarchy, fastcluster))
-        print(f"| {sets}x{rows} | {ours:.3f} | {scipy:.0f} | {fast:.0f} | {ours / card_ms(distances.sum):.1f} |")
+        ours, read = ward_ms(distances), card_ms(distances.sum)
+        scipy, fast = (peer_ms(peer.linkage, distances) for peer in (hierarchy, fastcluster))
+        times[f"{sets}×{rows}"] = {"Coppice": ours, "SciPy": scipy, "fastcluster": fast}
+        print(f"| {sets}×{rows} | {ours:.3f} | {scipy / ours:,.0f} | {fast / ours:,.0f} | {ours / read:.1f} |")
+    if chart:
+        draw_chart(times, chart)
 
 
 def sizes() -> None:
@@ -89,7 +110,7 @@ def sizes() -> None:
     random = np.random.default_rng(0)
     full = [random.standard_normal((1024, 128), np.float32) for _ in range(264)]
     ragged = [points[: random.integers(2, 1025)] for points in full]
-    ms = [host_ms(lambda batch=batch: coppice.linkage(batch, backend="cuda"), 5) for batch in (ragged, full)]  # type: ignore[misc]
+    ms = [host_ms(partial(coppice.linkage, batch, backend="cuda"), 5) for batch in (ragged, full)]
     print(f"| 2 to 1,024, from vectors on the host | {ms[0]:.1f} | {ms[0] / ms[1]:.2f} |")
 
 
@@ -127,9 +148,8 @@ def large() -> None:
     coppice.linkage(points[:20_000], metric="euclidean", backend="cuda")
     print("| one set, from vectors on the host | Coppice, s | times cuhc |")
     for rows in 20_000, 100_000, 1_000_000:
-        some = points[:rows]
-        ours, tree = seconds(lambda some=some: coppice.linkage(some, metric="euclidean", backend="cuda"))  # type: ignore[misc]
-        theirs, expected = seconds(lambda some=some: cuhc.linkage(some, method="ward"))  # type: ignore[misc]
+        ours, tree = seconds(partial(coppice.linkage, points[:rows], metric="euclidean", backend="cuda"))
+        theirs, expected = seconds(partial(cuhc.linkage, points[:rows], method="ward"))
         np.testing.assert_allclose(np.median(tree[:, 2] / expected[:, 2]), 1, rtol=1e-4)
         print(f"| {rows}x32, euclidean | {ours:.3f} | {theirs / ours:.2f} |")
     distances = cosine_distances(1, 20_000)
@@ -138,11 +158,13 @@ def large() -> None:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (shapes, sizes, worst, large)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("tables", nargs="+", choices=tables)
+    parser.add_argument("tables", nargs="+", choices=["shapes", "sizes", "worst", "large"])
+    parser.add_argument("--chart", help="draw `shapes` into this picture, with matplotlib")
+    options = parser.parse_args()
+    tables = {"shapes": partial(shapes, options.chart), "sizes": sizes, "worst": worst, "large": large}
     torch.manual_seed(0)
-    for name in parser.parse_args().tables:
+    for name in options.tables:
         print(f"\n{name} on {torch.cuda.get_device_name()}")
         tables[name]()
 
