@@ -119,8 +119,8 @@ def worst():
 
 
 def cores():
-    heading("20,000 rows × 128", "1 thread, ms", f"{CORES} threads, ms", "gain")
-    x = random.standard_normal((20_000, 128), np.float32)
+    heading("20,000 rows × 32", "1 thread, ms", f"{CORES} threads, ms", "gain")
+    x = random.standard_normal((20_000, 32), np.float32)
     unit = x / np.linalg.norm(x, axis=1, keepdims=True)
     for metric in "cosine", "euclidean", "unit-euclidean", "cosine-rows", "precomputed":
         data = 1 - unit @ unit.T.copy() if metric == "precomputed" else x
