@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 #include <limits>
+#include <new>
 #include <string>
 
 #include "core/Error.h"
@@ -13,6 +14,8 @@
 namespace coppice {
 namespace {
 
+constexpr std::size_t hugePage = 1 << 21;
+constexpr std::align_val_t cacheLine{64};
 constexpr double unlimited = std::numeric_limits<double>::infinity();
 
 double systemMemory() {
@@ -39,6 +42,13 @@ double groupLimit() {
   return tightest;
 }
 
+void* mapPages(std::size_t bytes) {
+  void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (start == MAP_FAILED) throw Error("there is no memory left for a distance matrix of {} MiB", bytes >> 20);
+  madvise(start, bytes, MADV_HUGEPAGE);
+  return start;
+}
+
 }  // namespace
 
 double freeMemory() {
@@ -49,19 +59,19 @@ float* Pages::floats(std::size_t count) {
   const std::size_t bytes = count * sizeof(float);
   if (bytes > bytes_) {
     release();
-    // Room too small for a huge page is mapped in one go, not fault by fault.
-    const int flags = MAP_PRIVATE | MAP_ANONYMOUS | (bytes < (1 << 21) ? MAP_POPULATE : 0);
-    void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
-    if (start == MAP_FAILED) throw Error("there is no memory left for a distance matrix of {} MiB", bytes >> 20);
-    madvise(start, bytes, MADV_HUGEPAGE);
-    start_ = start;
+    start_ = bytes < hugePage ? operator new(bytes, cacheLine) : mapPages(bytes);
     bytes_ = bytes;
   }
   return static_cast<float*>(start_);
 }
 
 void Pages::release() {
-  if (bytes_ > 0) munmap(start_, bytes_);
+  if (bytes_ < hugePage) {
+    operator delete(start_, cacheLine);
+  } else {
+    munmap(start_, bytes_);
+  }
+  start_ = nullptr;
   bytes_ = 0;
 }
 

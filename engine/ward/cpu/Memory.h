@@ -7,7 +7,7 @@ namespace coppice {
 /// Bytes that this process can still take without swapping or passing its container's limit.
 [[nodiscard]] double freeMemory();
 
-/// Room for a matrix, straight from the system and straight back to it, which `malloc` does not promise.
+/// Room for a matrix. A large one comes straight from the system and goes back to it, which the heap does not promise.
 class Pages {
 public:
   Pages() = default;

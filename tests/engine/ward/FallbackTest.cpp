@@ -41,7 +41,7 @@ private:
 }  // namespace
 
 /// Defined here, it keeps the real one out of this program.
-std::unique_ptr<Backend> coppice::openCudaBackend(int device) {
+std::unique_ptr<Backend> coppice::openCudaBackend(int device, const cuda::Tuning& /*tuning*/) {
   if (device == missingCard) throw Error("no driver");
   return std::make_unique<MockCard>(device == failingCard);
 }
