@@ -79,7 +79,7 @@ void ToolBar::addMetric() {
   auto* box = new QComboBox;
   box->setObjectName("metric");
   for (const Metric metric : allMetrics) {
-    box->addItem(QString::fromUtf8(nameOf(metric).data(), std::ssize(nameOf(metric))));
+    box->addItem(QString::fromUtf8(QByteArrayView(nameOf(metric))));
     box->setItemData(box->count() - 1, explanationOf(metric), Qt::ToolTipRole);
   }
   addField(tr("Metric"), box);

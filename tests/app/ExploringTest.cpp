@@ -1,3 +1,4 @@
+#include <QAbstractButton>
 #include <QAbstractSlider>
 #include <QAccessible>
 #include <QClipboard>

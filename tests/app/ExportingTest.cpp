@@ -1,3 +1,4 @@
+#include <QAbstractButton>
 #include <QClipboard>
 #include <QImage>
 #include <QProcess>
@@ -119,6 +120,12 @@ private slots:
     QCOMPARE(partitionOf(driver.cut()), partitionOf(oracleTree(corpus_.sets[first], Metric::Euclidean), 5));
     QCOMPARE(driver.cut().set().content().tokens.size(), corpus_.sets[first].rows);
     QVERIFY(driver.find<QAbstractButton>("resume").isVisible());
+    QCOMPARE(driver.notice(), "");
+
+    std::filesystem::last_write_time(file_, std::filesystem::last_write_time(file_) + std::chrono::hours(1));
+    driver.drop(sandbox_.path("shard.h5"));
+    driver.settle();
+    QVERIFY2(driver.notice().contains("copied or edited"), qPrintable(driver.notice()));
   }
 
   void theTreeIsSavedAsAPicture_data() {
@@ -137,6 +144,16 @@ private slots:
     driver.answerDialog(sandbox_.path(name.toStdString()));
     QTEST(sandbox_.read(name.toStdString()).left(4), "start");
     QVERIFY(driver.notice().contains(name));
+  }
+
+  void theTreeIsCopiedAsAPicture() {
+    Driver driver(file_);
+    driver.press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
+    const QImage whole = QApplication::clipboard()->image();
+    QVERIFY(whole.width() > 1600);
+    driver.press(Qt::Key_Plus);
+    driver.press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
+    QVERIFY(QApplication::clipboard()->image() != whole);
   }
 
   void aScreenshotWaitsForTheTrees() {
