@@ -74,6 +74,15 @@ private slots:
     QCOMPARE(driver.window().windowTitle(), "docs.h5 – Coppice");
   }
 
+  void theOpenFileCanBeOpenedAgain() {
+    Driver driver(file_);
+    const auto before = driver.explorer().source();
+    driver.drop(file_);
+    driver.settle();
+    QCOMPARE(driver.notice(), "");
+    QVERIFY(driver.explorer().source() != before);
+  }
+
   void cancellingAndOpeningASecondFile() {
     Driver driver;
     openAndHold(driver.explorer(), slowFile_);

@@ -128,6 +128,7 @@ private slots:
     walk.driver().drop(sandbox_.path("trees.h5"));
     walk.driver().settle();
     QVERIFY(walk.driver().explorer().showsCurrentTree());
+    QVERIFY(walk.driver().explorer().engine().stored);
     checkWhatIsOnShow(walk.driver());
   }
 };

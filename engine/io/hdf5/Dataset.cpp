@@ -32,7 +32,8 @@ Lengths selectBox(hid_t space, const Shape& shape, std::int64_t first, std::int6
 /// meets.
 Handle accessFor(hid_t creation, const Shape& shape, std::size_t elementBytes, const std::string& place) {
   Handle access(H5Pcreate(H5P_DATASET_ACCESS), place);
-  checked(H5Pset_efile_prefix(access, "${ORIGIN}"), place);
+  // Only where it is needed: while a dataset is open with a prefix, HDF5 refuses to open it without.
+  if (H5Pget_external_count(creation) > 0) checked(H5Pset_efile_prefix(access, "${ORIGIN}"), place);
   Lengths chunk{};
   if (H5Pget_layout(creation) != H5D_CHUNKED || H5Pget_chunk(creation, H5S_MAX_RANK, chunk.data()) < 1) return access;
   double chunks = 1;
