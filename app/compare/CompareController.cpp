@@ -27,7 +27,7 @@ namespace {
 constexpr auto pythonKey = "python";
 
 QString chosenPython() {
-  const QString chosen = preferences::recall(pythonKey).toString();
+  QString chosen = preferences::recall(pythonKey).toString();
   if (!chosen.isEmpty()) return chosen;
   return QStandardPaths::findExecutable("python3").isEmpty() ? "python" : "python3";
 }

@@ -14,7 +14,7 @@ namespace coppice {
 namespace {
 
 QString textOf(std::string_view text) {
-  return QString::fromUtf8(text.data(), std::ssize(text));
+  return QString::fromStdString(std::string(text));
 }
 
 }  // namespace

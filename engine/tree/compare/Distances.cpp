@@ -8,16 +8,15 @@
 namespace coppice {
 namespace {
 
-void fillWithSquares(Distances& distances, const Points& points, const Progress& progress) {
-  std::array<std::int32_t, Panel::width> rows{};
+void fillWithSquares(Distances& distances, const Points& points, std::span<const std::int32_t> order,
+                     const Progress& progress) {
   for (std::int32_t first = 0; first < points.rows; first += Panel::width) {
     progress.throwIfCancelled();
     const std::int32_t count = std::min(Panel::width, points.rows - first);
-    std::iota(rows.begin(), rows.end(), first);
-    const Panel panel(points, std::span(rows).first(count));
+    const Panel panel(points, order.subspan(first, count));
     for (std::int32_t row = first + 1; row < points.rows; ++row) {
-      const Panel::Squares squares = panel.squaredDistancesTo(points.row(row));
-      std::copy_n(squares.begin(), std::min(count, row - first), &distances.between(row, first));
+      const Panel::Squares squares = panel.squaredDistancesTo(points.row(order[row]));
+      std::copy_n(squares.begin(), std::min(count, row - first), distances.row(row) + first);
     }
   }
 }
@@ -28,17 +27,17 @@ void squaresToCosines(Distances& distances, const Points& points) {
   for (std::int32_t row = 0; row < points.rows; ++row) {
     if (std::ranges::any_of(points.row(row), [](double value) { return value != 0; })) continue;
     for (std::int32_t other = 0; other < points.rows; ++other) {
-      if (other != row) distances.between(row, other) = 1;
+      if (other != distances.rowOf[row]) distances.between(distances.rowOf[row], other) = 1;
     }
   }
 }
 
-void fillFromMatrix(Distances& distances, const SetView& matrix) {
+void fillFromMatrix(Distances& distances, const SetView& matrix, std::span<const std::int32_t> order) {
   std::vector<double> numbers(matrix.columns);
   for (std::int32_t row = 1; row < matrix.rows; ++row) {
-    matrix.readRow(row, numbers.data());
-    std::transform(numbers.begin(), numbers.begin() + row, &distances.between(row, 0),
-                   [](double value) { return std::max(value, 0.0); });
+    matrix.readRow(order[row], numbers.data());
+    std::ranges::transform(order.first(row), distances.row(row),
+                           [&](std::int32_t other) { return std::max(numbers[other], 0.0); });
   }
 }
 
@@ -51,17 +50,19 @@ double largestOf(const std::vector<double>& values) {
 
 }  // namespace
 
-Distances distancesOf(const SetView& set, Metric metric, const Progress& progress) {
-  if (set.rows < 2) return {set.rows};
+Distances distancesOf(const SetView& set, Metric metric, std::span<const std::int32_t> order,
+                      const Progress& progress) {
   Distances distances{set.rows, std::vector<double>(static_cast<std::size_t>(set.rows) * (set.rows - 1) / 2)};
+  distances.rowOf.resize(set.rows);
+  for (std::int32_t row = 0; row < set.rows; ++row) distances.rowOf[order[row]] = row;
   if (metric == Metric::Precomputed) {
-    fillFromMatrix(distances, set);
+    fillFromMatrix(distances, set, order);
     distances.unit = largestOf(distances.values);
     for (double& value : distances.values) value = (value / distances.unit) * (value / distances.unit);
     return distances;
   }
   const Points points = pointsOf(set, metric);
-  fillWithSquares(distances, points, progress);
+  fillWithSquares(distances, points, order, progress);
   if (metric == Metric::Cosine) {
     squaresToCosines(distances, points);
     return distances;

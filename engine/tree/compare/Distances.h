@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include "core/Progress.h"
@@ -16,6 +17,8 @@ struct Distances {
   double unit = 1;
   /// The length that rounding is judged against, in multiples of `unit`: the largest distance, or 1 for `cosine`.
   double reach = 1;
+  /// The row of each of the set's rows.
+  std::vector<std::int32_t> rowOf;
 
   /// A row's distances to the rows before it.
   [[nodiscard]] double* row(std::int64_t index) { return values.data() + index * (index - 1) / 2; }
@@ -23,7 +26,8 @@ struct Distances {
   [[nodiscard]] double& between(std::int32_t a, std::int32_t b) { return row(std::max(a, b))[std::min(a, b)]; }
 };
 
-/// The set is finite and, under `precomputed`, square.
-[[nodiscard]] Distances distancesOf(const SetView& set, Metric metric, const Progress& progress = {});
+/// The set is finite and, under `precomputed`, square. Rows are stored in `order`, which lists them all.
+[[nodiscard]] Distances distancesOf(const SetView& set, Metric metric, std::span<const std::int32_t> order,
+                                    const Progress& progress = {});
 
 }  // namespace coppice

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "tree/Dendrogram.h"
 #include "tree/compare/Form.h"
 
 namespace coppice {
@@ -53,8 +54,17 @@ double mergeDistances(Distances& distances, Pair pair, std::span<const std::int3
   auto other = live.begin();
   for (; *other < pair.gone; ++other) update(keptRow[*other], goneRow[*other], *other);
   for (; *other < pair.kept; ++other) update(keptRow[*other], distances.row(*other)[pair.gone], *other);
-  while (++other != live.end()) update(distances.row(*other)[pair.kept], distances.row(*other)[pair.gone], *other);
+  constexpr std::ptrdiff_t ahead = 16;
+  while (++other != live.end()) {
+    if (live.end() - other > ahead) __builtin_prefetch(distances.row(other[ahead]) + pair.kept, 1);
+    update(distances.row(*other)[pair.kept], distances.row(*other)[pair.gone], *other);
+  }
   return nearest;
+}
+
+/// In the tree's leaf order, the two columns that a merge reads mostly share their cache lines.
+Distances distancesAlong(const Linkage& tree, const SetView& leaves, Metric metric, const Progress& progress) {
+  return distancesOf(leaves, metric, Dendrogram(tree).leafOrder(), progress);
 }
 
 constexpr std::array mergers{mergeDistances<Method::Ward>, mergeDistances<Method::Average>,
@@ -85,7 +95,7 @@ bool replayNeedsMatrix(std::int32_t leaves, Metric metric, Method method) {
 RejectedMerge replay(const Linkage& tree, const SetView& leaves, Metric metric, Method method,
                      const PrintRounding& printed, const Progress& progress) {
   if (replayNeedsMatrix(tree.leaves, metric, method)) {
-    return replayOnMatrix(tree, distancesOf(leaves, metric, progress), method, printed, progress);
+    return replayOnMatrix(tree, distancesAlong(tree, leaves, metric, progress), method, printed, progress);
   }
   return replayOnCentroids(tree, pointsOf(leaves, metric), printed, progress);
 }
@@ -93,14 +103,13 @@ RejectedMerge replay(const Linkage& tree, const SetView& leaves, Metric metric, 
 std::pair<RejectedMerge, RejectedMerge> replayBoth(const ForeignTree& theirs, const Linkage& ours,
                                                    const SetView& leaves, Metric metric, const Progress& progress) {
   // Small sets' distances are worth keeping for the second replay; large ones' take too much memory.
-  std::optional<Distances> kept;
-  if (leaves.rows <= mostLeavesForMatrix) kept = distancesOf(leaves, metric, progress);
-  const auto replayWard = [&](const Linkage& tree, const PrintRounding& printed) {
-    return kept ? replayOnMatrix(tree, *kept, Method::Ward, printed, progress)
-                : replay(tree, leaves, metric, Method::Ward, printed, progress);
-  };
-  if (const RejectedMerge rejected = replayWard(theirs.tree, theirs.printed)) return {rejected, std::nullopt};
-  return {std::nullopt, replayWard(ours, {})};
+  if (leaves.rows > mostLeavesForMatrix) {
+    const RejectedMerge rejected = replay(theirs.tree, leaves, metric, Method::Ward, theirs.printed, progress);
+    return {rejected, rejected ? std::nullopt : replay(ours, leaves, metric, Method::Ward, {}, progress)};
+  }
+  Distances distances = distancesAlong(ours, leaves, metric, progress);
+  const RejectedMerge rejected = replayOnMatrix(theirs.tree, distances, Method::Ward, theirs.printed, progress);
+  return {rejected, rejected ? std::nullopt : replayOnMatrix(ours, std::move(distances), Method::Ward, {}, progress)};
 }
 
 RejectedMerge replayOnMatrix(const Linkage& tree, Distances distances, Method method, const PrintRounding& printed,
@@ -109,9 +118,9 @@ RejectedMerge replayOnMatrix(const Linkage& tree, Distances distances, Method me
   if (method != Method::Ward) {
     for (double& value : distances.values) value = std::sqrt(value);
   }
-  std::vector<std::int32_t> slotOf(tree.leaves);
-  std::iota(slotOf.begin(), slotOf.end(), 0);
-  std::vector<std::int32_t> live = slotOf;
+  std::vector<std::int32_t> slotOf = distances.rowOf;
+  std::vector<std::int32_t> live(tree.leaves);
+  std::iota(live.begin(), live.end(), 0);
   std::vector<double> sizes(tree.leaves, 1);
 
   for (std::int32_t row = 0; row < std::ssize(tree.merges); ++row) {

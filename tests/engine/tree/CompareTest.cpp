@@ -98,10 +98,11 @@ private slots:
       for (int column = 0; column < columns; ++column) points(3, column) = 0;
       for (const Metric metric : {Metric::Cosine, Metric::Euclidean, Metric::UnitEuclidean, Metric::CosineRows}) {
         const Matrix expected = oracle::distances(points, metric);
-        Distances found = distancesOf(points.view(), metric);
+        Distances found = distancesOf(points.view(), metric, Dendrogram(wardOf(points)).leafOrder());
         for (int a = 0; a < rows; ++a) {
           for (int b = 0; b < a; ++b)
-            QVERIFY(std::abs(std::sqrt(found.between(a, b)) * found.unit - expected(a, b)) < 1e-12);
+            QVERIFY(std::abs(std::sqrt(found.between(found.rowOf[a], found.rowOf[b])) * found.unit - expected(a, b)) <
+                    1e-12);
         }
       }
     }
