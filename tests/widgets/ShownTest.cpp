@@ -132,6 +132,7 @@ private slots:
     QTest::newRow("SentencePiece") << QStringList{"<s>", "▁the", "▁cop", "pice", ".", "</s>"}
                                    << "<s> the coppice. </s>";
     QTest::newRow("byte-level") << QStringList{"The", "Ġcop", "pice", "Ċ", "Next", "Ġone"} << "The coppice\nNext one";
+    QTest::newRow("byte-level beyond ASCII") << QStringList{"ĠcafÃ©", "ĠâĢ", "Ķ", "ĠsÃŃ", "ĠÐ¼Ð¸ÑĢ"} << "café — sí мир";
     QTest::newRow("decoded") << QStringList{"The", " cop", "pice"} << "The coppice";
     QTest::newRow("hashes") << QStringList{"##a", "#", "##"} << "a # ##";
   }

@@ -1,6 +1,8 @@
 #include "widgets/shown/WordPieces.h"
 
+#include <QStringDecoder>
 #include <algorithm>
+#include <optional>
 
 namespace coppice {
 namespace {
@@ -16,6 +18,28 @@ bool isSpecial(const QString& token) {
 
 bool isOneOf(const QString& token, QStringView marks) {
   return token.size() == 1 && marks.contains(token.front());
+}
+
+/// Byte-level BPE spells each byte as its Latin-1 letter or, in order, the 68 unprintable ones from U+0100 on.
+std::optional<QByteArray> bytesSpeltBy(const QString& token) {
+  QByteArray bytes;
+  for (const QChar letter : token) {
+    const int spare = letter.unicode() - 0x100;
+    if (spare >= 68) return std::nullopt;
+    const int unprintable = spare <= 0x20 ? spare : spare + (0x7f - 0x21);
+    bytes += static_cast<char>(spare < 0 ? letter.unicode() : spare == 67 ? 0xad : unprintable);
+  }
+  return bytes;
+}
+
+/// A character that is split over tokens goes to the one that completes it.
+QStringList decodeByteLevel(QStringList tokens) {
+  if (std::ranges::none_of(tokens, [](const QString& token) { return token.startsWith(u'Ġ'); })) return tokens;
+  QStringDecoder utf8(QStringDecoder::Utf8);
+  for (QString& token : tokens) {
+    if (const auto bytes = bytesSpeltBy(token)) token = utf8(*bytes);
+  }
+  return tokens;
 }
 
 /// For tokenisers that mark where a word starts.
@@ -40,7 +64,7 @@ std::vector<WordPiece> wordPieces(const QStringList& tokens) {
   std::vector<WordPiece> pieces;
   pieces.reserve(tokens.size());
   QString previous;
-  for (const QString& token : tokens) {
+  for (const QString& token : marksSpaces ? decodeByteLevel(tokens) : tokens) {
     WordPiece piece = marksSpaces ? afterSpaceMarks(token, previous) : afterHashMarks(token, previous);
     piece.joinsPrevious = piece.joinsPrevious && !pieces.empty() && !pieces.back().endsLine;
     piece.endsLine = piece.text.endsWith(u'\n');
