@@ -50,9 +50,8 @@ void requireShape(std::int64_t sets, std::int64_t n) {
   requireRange("sets", sets, 0, (std::int64_t{1} << 48) / (n * n));
 }
 
-template <typename Batch>
-Batch checkedBatch(const float* distances, std::int64_t sets, std::int64_t n, std::int64_t clusters, double* trees,
-                   std::int32_t* labels, std::int32_t* counts) {
+MatrixBatch checkedBatch(const float* distances, std::int64_t sets, std::int64_t n, std::int64_t clusters,
+                         double* trees, std::int32_t* labels, std::int32_t* counts) {
   requireShape(sets, n);
   requireRange("clusters", clusters, 1);
   if (sets > 0) {
@@ -124,7 +123,7 @@ using namespace coppice;
 int coppice_ward_cpu(const float* distances, int64_t sets, int64_t n, int64_t clusters, double* trees, int32_t* labels,
                      int32_t* counts, int threads) {
   return guarded([&] {
-    const auto batch = checkedBatch<HostBatch>(distances, sets, n, clusters, trees, labels, counts);
+    const auto batch = checkedBatch(distances, sets, n, clusters, trees, labels, counts);
     requireRange("threads", threads, 0);
     if (sets > 0) withThreads(threads, [&] { linkOnHost(batch); });
   });
@@ -133,7 +132,9 @@ int coppice_ward_cpu(const float* distances, int64_t sets, int64_t n, int64_t cl
 int coppice_ward_cuda(const float* distances, int64_t sets, int64_t n, int64_t clusters, double* trees, int32_t* labels,
                       int32_t* counts, void* workspace, size_t workspace_bytes, void* stream) {
   return guarded([&] {
-    const auto batch = checkedBatch<DeviceBatch>(distances, sets, n, clusters, trees, labels, counts);
+    const auto batch = checkedBatch(distances, sets, n, clusters, trees, labels, counts);
+    // A grid has a block for each set.
+    requireRange("sets", sets, 0, std::numeric_limits<std::int32_t>::max());
     if (sets == 0) return;
     const std::size_t needed = deviceWorkspaceBytes(sets, batch.rows);
     if (workspace_bytes < needed) throw Error("the workspace has {} bytes and needs {}", workspace_bytes, needed);

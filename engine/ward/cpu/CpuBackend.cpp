@@ -152,7 +152,7 @@ std::unique_ptr<Backend> openCpuBackend(int threads) {
   return std::make_unique<CpuBackend>(threads);
 }
 
-void linkOnHost(const HostBatch& batch) {
+void linkOnHost(const MatrixBatch& batch) {
   const std::int64_t rows = batch.rows;
   const double bytes = bytesOfSquares(batch.rows);
   if (bytes > 0x1p28 && bytes > freeMemory()) {

@@ -51,7 +51,7 @@ std::size_t deviceWorkspaceBytes(std::int64_t sets, std::int32_t rows) {
   return measure.bytes();
 }
 
-void linkOnDevice(const DeviceBatch& given, void* workspace, void* stream) {
+void linkOnDevice(const MatrixBatch& given, void* workspace, void* stream) {
   const cuda::Batch batch{.sets = given.sets,
                           .capacity = given.rows,
                           .cut = {CutRule::Kind::Clusters, static_cast<double>(given.clusters)},

@@ -20,7 +20,7 @@ std::size_t deviceWorkspaceBytes(std::int64_t /*sets*/, std::int32_t /*rows*/) {
   return 0;
 }
 
-void linkOnDevice(const DeviceBatch& /*batch*/, void* /*workspace*/, void* /*stream*/) {
+void linkOnDevice(const MatrixBatch& /*batch*/, void* /*workspace*/, void* /*stream*/) {
   refuse();
 }
 

@@ -87,7 +87,7 @@ std::vector<Clustering> linkOnCard(const std::vector<Matrix>& sets) {
   const std::size_t workspaceBytes = deviceWorkspaceBytes(count, rows);
   cuda::Carver memory(buffer.reserve(workspaceBytes + distances.size() * sizeof(float) * 2 + (1 << 20)));
   auto* input = memory.take<float>(std::ssize(distances));
-  const DeviceBatch batch{input,
+  const MatrixBatch batch{input,
                           count,
                           rows,
                           rows / 2,
