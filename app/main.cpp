@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 #include <QApplication>
 #include <QSaveFile>
+#include <QScreen>
 #include <QTimer>
 #include <iostream>
 
@@ -89,6 +90,10 @@ int showWindow(char* programName, const Arguments& arguments) {
   if (!arguments.trees.empty()) window.findChild<CompareController*>()->loadWithNextFile(arguments.trees);
   if (arguments.sample || !arguments.file.empty()) {
     window.explorer().open({arguments.file, arguments.settings.input, arguments.set});
+  }
+  // A window as high as the screen leaves no room for its title bar, which would push the status bar out of sight.
+  if (arguments.screenshot.empty() && window.height() >= window.screen()->availableSize().height()) {
+    window.setWindowState(window.windowState() | Qt::WindowMaximized);
   }
   window.show();
   return arguments.screenshot.empty() ? QApplication::exec() : takeScreenshot(window, arguments);
