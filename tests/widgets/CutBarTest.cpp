@@ -120,6 +120,8 @@ private slots:
     QCOMPARE(rig.label("bytesKept"), "2.0 MB → 512.0 kB over 8 sets");
     QCOMPARE(shot(rig.loss.canvas()).pixelColor(rig.loss.pointOf(0.25)), theme().contrast);
     QVERIFY(tipAt(rig.loss.canvas(), {50, 50}).contains("no retrieval score"));
+    rig.loss.setCorpusCost({.sets = 8, .vectors = 14'998'404, .vectorsKept = 750'000});
+    QCOMPARE(rig.label("vectorsKept"), "15.0M → 750,000 vectors");
   }
 
   void whateverTakesTheKeyboardHasAnAccessibleName() {

@@ -33,6 +33,16 @@ QString bytesText(std::int64_t bytes) {
   return QLocale(QLocale::English).formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
 }
 
+/// Whole numbers of seven digits do not fit the panel.
+QString vectorsText(const CorpusCost& cost) {
+  if (cost.vectors < 1'000'000) return countText(cost.vectors) + " → " + counted(cost.vectorsKept, "vector");
+  const auto brief = [](std::int64_t count) {
+    const double millions = static_cast<double>(count) / 1e6;
+    return millions < 1 ? countText(count) : QString::number(millions, 'f', millions < 100 ? 1 : 0) + 'M';
+  };
+  return brief(cost.vectors) + " → " + brief(cost.vectorsKept) + " vectors";
+}
+
 }  // namespace
 
 LossView::LossView(QWidget* parent)
@@ -71,7 +81,7 @@ void LossView::setCorpusCost(const CorpusCost& cost) {
   const QString sets = cost.sets > 1 ? " over " + counted(cost.sets, "set") : QString();
   const QString bytes =
       bytesText(cost.vectors * cost.bytesPerVector) + " → " + bytesText(cost.vectorsKept * cost.bytesPerVector);
-  vectors_->setText(known ? countText(cost.vectors) + " → " + counted(cost.vectorsKept, "vector") : QString());
+  vectors_->setText(known ? vectorsText(cost) : QString());
   bytes_->setText(known ? ((cost.bytesPerVector > 0 ? bytes : QString()) + sets).trimmed() : QString());
   showCut();
 }
