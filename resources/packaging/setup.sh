@@ -48,7 +48,7 @@ use_python() {
     install_packages python3-venv ca-certificates
     say "Installing the Python packages of tests/requirements.txt in build/venv"
     python3 -m venv "$venv"
-    "$venv/bin/pip" install --quiet --requirement "$wanted"
+    "$venv/bin/pip" install --quiet --no-compile --requirement "$wanted"
     cp "$wanted" "$venv/requirements.txt"
   fi
   PATH=$venv/bin:$PATH
