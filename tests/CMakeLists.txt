@@ -1,7 +1,6 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 set(CMAKE_AUTOMOC ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-add_compile_options(-O1)
 
 # coppice_add_tests(LABEL LIBRARIES...) makes a Qt Test program of each *Test.cpp in the current folder.
 # One that calls QSKIP in initTestCase is listed as skipped. CI sanitizes the labels engine, files and worker.
@@ -13,6 +12,9 @@ function(coppice_add_tests label)
     target_link_libraries(${name} PRIVATE coppice_support Qt6::Test ${ARGN})
     if(label MATCHES "^(widgets|app)$")
       coppice_share_qt_headers(${name})
+    else()
+      # Quicker to compile. The others must keep the flags of the precompiled headers.
+      target_compile_options(${name} PRIVATE -O1)
     endif()
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES
