@@ -21,4 +21,6 @@ target_compile_options(coppice_widgets PUBLIC $<$<CXX_COMPILER_ID:GNU>:-fpch-pre
 # coppice_share_qt_headers(TARGET) saves a target that links coppice_widgets from parsing Qt again for each file.
 function(coppice_share_qt_headers target)
   target_precompile_headers(${target} REUSE_FROM coppice_widgets)
+  # Programs get -fPIE, with which headers precompiled for a library are refused.
+  target_compile_options(${target} PRIVATE -fPIC)
 endfunction()
