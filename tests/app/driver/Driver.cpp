@@ -129,6 +129,8 @@ void Driver::pick(const QString& comboBox, int row) {
 bool Driver::choose(const QStringList& titles) {
   QMenuBar& bar = *window_.menuBar();
   QAction* action = &actionTitled(bar, titles.first());
+  // Later Qt drops a click in a menu unless it knows where the pointer was when the menu opened.
+  QTest::mouseMove(window_.windowHandle(), bar.mapTo(&window_, bar.actionGeometry(action).center()));
   QTest::mouseClick(&bar, Qt::LeftButton, {}, bar.actionGeometry(action).center());
   for (const QString& title : titles.mid(1)) {
     QMenu* menu = action->menu();
