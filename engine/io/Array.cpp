@@ -35,6 +35,12 @@ std::string textOf(const Shape& shape) {
   return fmt::format("[{}]", fmt::join(shape, ", "));
 }
 
+void requireShape(const std::string& place, const Shape& shape, const Shape& wanted, std::string_view what) {
+  if (shape == wanted) return;
+  throw Error("{} has the shape {}, but an entry for each {} would make {}.", place, textOf(shape), what,
+              textOf(wanted));
+}
+
 Scalar ElementType::scalar() const {
   if (kind == Kind::BFloat) return Scalar::BFloat16;
   if (isInteger()) return bytes <= 2 ? Scalar::Float32 : Scalar::Float64;

@@ -13,6 +13,9 @@ using Shape = std::vector<std::int64_t>;
 /// Such as "[3, 30, 24]".
 [[nodiscard]] std::string textOf(const Shape& shape);
 
+/// Throws unless what lies at `place` has the shape `wanted`, of an entry for each `what`.
+void requireShape(const std::string& place, const Shape& shape, const Shape& wanted, std::string_view what);
+
 /// How a file stores one element.
 struct ElementType {
   enum class Kind : std::uint8_t { Float, BFloat, Signed, Unsigned, Text, Other };

@@ -1,11 +1,11 @@
 #include "io/InputFile.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <system_error>
+#include <tuple>
 
 #include "core/Error.h"
 
@@ -26,17 +26,22 @@ FileKind kindOfFile(const std::filesystem::path& path) {
 InputFile::InputFile(std::filesystem::path path)
     : path_(std::move(path)), descriptor_(::open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
   if (descriptor_ < 0) throw Error("{} cannot be opened: {}.", path_.string(), std::generic_category().message(errno));
-  struct stat status {};
-  if (::fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
+  if (::fstat(descriptor_, &status_) != 0 || !S_ISREG(status_.st_mode)) {
     ::close(descriptor_);
-    throw Error("{} is {}, not a file.", path_.string(), S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device");
+    throw Error("{} is {}, not a file.", path_.string(), S_ISDIR(status_.st_mode) ? "a folder" : "a pipe or a device");
   }
-  size_ = status.st_size;
-  modified_ = status.st_mtime;
 }
 
 InputFile::~InputFile() {
   ::close(descriptor_);
+}
+
+bool InputFile::isAnotherVersionOf(const InputFile& other) const {
+  const auto version = [](const struct stat& file) {
+    return std::tuple(file.st_size, file.st_mtime, file.st_mtim.tv_nsec);
+  };
+  return status_.st_dev == other.status_.st_dev && status_.st_ino == other.status_.st_ino &&
+         version(status_) != version(other.status_);
 }
 
 void InputFile::read(std::int64_t offset, std::int64_t bytes, void* out) const {
@@ -52,7 +57,7 @@ void InputFile::read(std::int64_t offset, std::int64_t bytes, void* out) const {
 }
 
 std::string InputFile::text(std::int64_t offset, std::int64_t bytes) const {
-  std::string text(std::clamp<std::int64_t>(size_ - offset, 0, bytes), '\0');
+  std::string text(std::clamp<std::int64_t>(size() - offset, 0, bytes), '\0');
   read(offset, std::ssize(text), text.data());
   return text;
 }

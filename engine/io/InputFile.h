@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/stat.h>
+
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -20,9 +22,11 @@ public:
   ~InputFile();
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  [[nodiscard]] std::int64_t size() const { return size_; }
+  [[nodiscard]] std::int64_t size() const { return status_.st_size; }
   /// Seconds since 1970.
-  [[nodiscard]] std::int64_t modified() const { return modified_; }
+  [[nodiscard]] std::int64_t modified() const { return status_.st_mtime; }
+  /// Whether it is the same file, and was written to between the two openings.
+  [[nodiscard]] bool isAnotherVersionOf(const InputFile& other) const;
   /// Throws if the file ends too soon.
   void read(std::int64_t offset, std::int64_t bytes, void* out) const;
   /// Up to `bytes` bytes; fewer at the end of the file.
@@ -31,8 +35,7 @@ public:
 private:
   std::filesystem::path path_;
   int descriptor_;
-  std::int64_t size_ = 0;
-  std::int64_t modified_ = 0;
+  struct stat status_ {};
 };
 
 }  // namespace coppice

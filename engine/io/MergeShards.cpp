@@ -9,7 +9,6 @@
 #include "io/InputFile.h"
 #include "io/OutputFile.h"
 #include "io/ResultFormat.h"
-#include "io/layout/Stacked.h"
 
 namespace coppice {
 namespace {

@@ -19,8 +19,13 @@ namespace fs = std::filesystem;
   throw Error("{} cannot be written: {}.", target.string(), std::generic_category().message(cause));
 }
 
-fs::path resolved(const fs::path& path) {
+fs::path resolved(fs::path path) {
   std::error_code error;
+  // weakly_canonical stops at a link to a file that is yet to be written.
+  constexpr int mostLinks = 40;
+  for (int link = 0; link < mostLinks && fs::is_symlink(path, error); ++link) {
+    path = path.parent_path() / fs::read_symlink(path, error);
+  }
   const fs::path whole = fs::weakly_canonical(fs::absolute(path, error), error);
   return error ? path : whole;
 }
@@ -48,6 +53,7 @@ void removeOldDrafts(const fs::path& destination) {
 OutputFile::OutputFile(fs::path target) : target_(std::move(target)), destination_(resolved(target_)) {
   struct stat old {};
   const bool replaces = ::stat(destination_.c_str(), &old) == 0;
+  if (!replaces && errno != ENOENT) failToWrite(target_);
   if (!target_.has_filename() || (replaces && !S_ISREG(old.st_mode))) {
     throw Error("\"{}\" cannot be written: it is not a plain file.", target_.string());
   }
@@ -73,9 +79,12 @@ void OutputFile::append(std::string_view bytes) {
   }
 }
 
+void OutputFile::close() {
+  if (descriptor_ >= 0 && ::close(std::exchange(descriptor_, -1)) != 0) failToWrite(target_);
+}
+
 void OutputFile::commit() {
-  // A network file system may report a full disk only on closing.
-  if (::close(std::exchange(descriptor_, -1)) != 0) failToWrite(target_);
+  close();
   if (::rename(draft_.c_str(), destination_.c_str()) != 0) {
     if (errno == ENOENT)
       throw Error("{} cannot be written: its draft is gone. Is another run writing it?", target_.string());

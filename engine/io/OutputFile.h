@@ -14,11 +14,12 @@ public:
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
-  [[nodiscard]] const std::filesystem::path& target() const { return target_; }
   /// Where a library that wants a path should write.
   [[nodiscard]] const std::filesystem::path& draft() const { return draft_; }
 
   void append(std::string_view bytes);
+  /// A network file system may report a full disk only now. `commit` does it if need be.
+  void close();
   void commit();
 
 private:

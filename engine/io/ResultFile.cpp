@@ -4,7 +4,7 @@
 
 #include "io/InputFile.h"
 #include "io/ResultFormat.h"
-#include "io/layout/Stacked.h"
+#include "io/layout/Division.h"
 #include "tree/compare/Form.h"
 
 namespace coppice {

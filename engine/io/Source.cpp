@@ -1,5 +1,7 @@
 #include "io/Source.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -47,9 +49,7 @@ void refuseToOverwrite(const Origin& input, const std::filesystem::path& output)
 }
 
 std::string countOf(std::int64_t count, std::string_view noun) {
-  std::string digits = std::to_string(count);
-  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(digits.begin() + at, ',');
-  return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
+  return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
 }
 
 Source::Source(const std::filesystem::path& path, const InputOptions& options, const Progress& progress)

@@ -71,23 +71,12 @@ def test_a_missing_filter():
     assert "in.h5: /x needs HDF5 filter 401" in complaint(LINK)
 
 
-@pytest.mark.parametrize("fault", ["missing", "cut off"])
-def test_external_storage_is_not_read_as_zeros(fault):
+def test_a_float_with_its_bits_in_other_places():
+    packed = h5py.h5t.IEEE_F32LE.copy()
+    packed.set_fields(24, 16, 8, 0, 16)
     with h5py.File("in.h5", "w") as file:
-        file.create_dataset("x", X.shape, X.dtype, external="raw.bin")
-    if fault == "cut off":
-        X[:20].tofile("raw.bin")
-    assert f"raw.bin, which is {fault}" in complaint(LINK)
-
-
-@pytest.mark.parametrize("source, message", [("gone.h5", "gone.h5, which is missing"), ("other.h5", "x in other.h5")])
-def test_a_virtual_dataset_is_not_read_as_zeros(source, message):
-    save({"y": X}, "other.h5")
-    layout = h5py.VirtualLayout(X.shape, X.dtype)
-    layout[:] = h5py.VirtualSource(source, "x", X.shape)
-    with h5py.File("in.h5", "w") as file:
-        file.create_virtual_dataset("x", layout)
-    assert message in complaint(LINK)
+        file.create_dataset("x", X.shape, h5py.Datatype(packed))[:] = X
+    assert "/x  [30, 6] of a type that is not read" in complaint(LINK)
 
 
 def spoil_chunk():

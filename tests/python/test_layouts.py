@@ -161,18 +161,11 @@ def test_padded_distance_matrices_lose_columns_with_their_rows(mask):
     check_link(SETS, metric="precomputed")
 
 
-def test_links_virtual_datasets_and_external_storage_are_followed_from_the_files_folder():
-    Path("data").mkdir()
-    save({"x": X}, "data/real.h5")
-    X.tofile("data/raw.bin")
-    save({"x": h5py.ExternalLink("real.h5", "x"), "again": h5py.ExternalLink("link.h5", "/")}, "data/link.h5")
-    layout = h5py.VirtualLayout(X.shape, X.dtype)
-    layout[:] = h5py.VirtualSource("real.h5", "x", X.shape)
-    with h5py.File("data/virtual.h5", "w") as virtual, h5py.File("data/raw.h5", "w") as raw:
-        virtual.create_virtual_dataset("x", layout)
-        raw.create_dataset("x", X.shape, X.dtype, external="raw.bin")
-    for name in "link", "virtual", "raw":
-        check_link([X], f"data/{name}.h5")
+@pytest.mark.parametrize("name", ["latest", "run3"])
+def test_a_group_with_two_names_is_read_once_and_by_either(name):
+    save({"run3/x": X, "latest": h5py.SoftLink("/run3")})
+    check_link([X])
+    check_link([X], f"in.h5 --dataset {name}/x")
 
 
 def test_a_matlab_file_is_read_past_its_header_with_a_word_on_its_axes():

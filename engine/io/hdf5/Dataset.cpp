@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "core/Error.h"
@@ -8,8 +7,6 @@
 
 namespace coppice::hdf5 {
 namespace {
-
-using Lengths = std::array<hsize_t, H5S_MAX_RANK>;
 
 /// Selects the largest box that starts at element `first` and lies within the run, and returns its lengths.
 Lengths selectBox(hid_t space, const Shape& shape, std::int64_t first, std::int64_t count, const std::string& place) {
@@ -28,14 +25,18 @@ Lengths selectBox(hid_t space, const Shape& shape, std::int64_t first, std::int6
   return box;
 }
 
+/// Zeros unless the dataset is chunked.
+Lengths chunkOf(hid_t dataset, const std::string& place) {
+  const Handle creation(H5Dget_create_plist(dataset), place);
+  Lengths chunk{};
+  if (H5Pget_layout(creation) == H5D_CHUNKED) checked(H5Pget_chunk(creation, H5S_MAX_RANK, chunk.data()), place);
+  return chunk;
+}
+
 /// Reading in order decompresses each chunk once only if the cache holds all those that one step of the first axis
 /// meets.
-Handle accessFor(hid_t creation, const Shape& shape, std::size_t elementBytes, const std::string& place) {
+Handle accessWithCache(const Lengths& chunk, const Shape& shape, std::size_t elementBytes, const std::string& place) {
   Handle access(H5Pcreate(H5P_DATASET_ACCESS), place);
-  // Only where it is needed: while a dataset is open with a prefix, HDF5 refuses to open it without.
-  if (H5Pget_external_count(creation) > 0) checked(H5Pset_efile_prefix(access, "${ORIGIN}"), place);
-  Lengths chunk{};
-  if (H5Pget_layout(creation) != H5D_CHUNKED || H5Pget_chunk(creation, H5S_MAX_RANK, chunk.data()) < 1) return access;
   double chunks = 1;
   auto bytes = static_cast<double>(elementBytes);
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
@@ -48,37 +49,26 @@ Handle accessFor(hid_t creation, const Shape& shape, std::size_t elementBytes, c
   return access;
 }
 
-constexpr std::int64_t slabBytes = 4 << 20;
-
-/// The chunks that h5py picks for [S, N, d] hold a sliver of each of many sets, and are slow to read set by set.
-std::int64_t setsInChunk(hid_t dataset, const Shape& shape, const std::string& place) {
-  const Handle creation(H5Dget_create_plist(dataset), place);
-  Lengths chunk{};
-  if (shape.size() != 3 || H5Pget_layout(creation) != H5D_CHUNKED) return 0;
-  checked(H5Pget_chunk(creation, 3, chunk.data()), place);
-  return static_cast<std::int64_t>(chunk[0]);
+/// Where a dataset that lies in one piece in this file starts, or `HADDR_UNDEF`.
+haddr_t offsetIn(hid_t file, hid_t dataset, const std::string& place) {
+  const haddr_t offset = H5Dget_offset(dataset);
+  // After a user block, the offset of storage that was never written comes back as a small number.
+  const bool isHere =
+      offset != HADDR_UNDEF && H5Dget_storage_size(dataset) > 0 && fileOf(dataset, place) == fileOf(file, place);
+  return isHere ? offset : HADDR_UNDEF;
 }
 
 class Dataset final : public Hdf5Dataset {
 public:
-  Dataset(std::shared_ptr<const Hdf5File::State> file, Handle dataset, Handle type, Shape shape,
+  Dataset(std::shared_ptr<const Hdf5File::State> file, Handle dataset, Handle type, Shape shape, const Lengths& chunk,
           const std::string& place)
       : Hdf5Dataset(place, std::move(shape), elementTypeOf(type)),
         file_(std::move(file)),
+        sourceFiles_(checkStorage(dataset, place)),
         dataset_(std::move(dataset)),
         storedType_(std::move(type)),
-        offset_(fileOf(dataset_) == fileOf(file_->handle) ? H5Dget_offset(dataset_) : HADDR_UNDEF) {
-    // After a user block, the offset of storage that was never written comes back as a small number.
-    if (H5Dget_storage_size(dataset_) == 0) offset_ = HADDR_UNDEF;
-    const std::int64_t band = setsInChunk(dataset_, this->shape(), place);
-    if (band > 1 && size() > 0 && size() / this->shape()[0] * this->type().bytes < slabBytes) {
-      slabs_ = std::make_unique<SlabCache>(*this, slabBytes, band,
-                                           [this](std::int64_t first, std::int64_t count, std::byte* out) {
-                                             const std::int64_t step = size() / this->shape()[0];
-                                             const Lock lock;
-                                             readRun(first * step, count * step, storedType_, out);
-                                           });
-    }
+        offset_(offsetIn(file_->handle, dataset_, place)) {
+    gatherSlabs(static_cast<std::int64_t>(chunk[0]));
   }
 
   [[nodiscard]] bool readsInParallel() const override { return offset_ != HADDR_UNDEF; }
@@ -101,6 +91,19 @@ public:
   }
 
 private:
+  /// The chunks that h5py picks for [S, N, d] hold a sliver of each of many sets, and are slow to read set by set.
+  void gatherSlabs(std::int64_t setsInChunk) {
+    constexpr std::int64_t slabBytes = 4 << 20;
+    if (shape().size() != 3 || setsInChunk < 2 || size() == 0) return;
+    const std::int64_t setSize = size() / shape()[0];
+    if (setSize * type().bytes >= slabBytes) return;
+    const auto gather = [this, setSize](std::int64_t first, std::int64_t count, std::byte* out) {
+      const Lock lock;
+      readRun(first * setSize, count * setSize, storedType_, out);
+    };
+    slabs_ = std::make_unique<SlabCache>(*this, slabBytes, setsInChunk, gather);
+  }
+
   void readStored(std::int64_t first, std::int64_t count, std::byte* out) const override {
     // A dataset in one piece is read past the library and its lock.
     const std::int64_t width = type().bytes;
@@ -135,6 +138,7 @@ private:
   }
 
   std::shared_ptr<const Hdf5File::State> file_;
+  std::vector<Handle> sourceFiles_;
   Handle dataset_;
   Handle storedType_;
   haddr_t offset_;
@@ -149,18 +153,18 @@ std::unique_ptr<Hdf5Dataset> openDataset(std::shared_ptr<const Hdf5File::State> 
   const hid_t id = H5Dopen2(file->handle, path.c_str(), H5P_DEFAULT);
   if (id < 0) throw Error("{}: {}.", place, faultOfLink(file->handle, path));
   Handle dataset(id, place);
-  const Handle creation(H5Dget_create_plist(dataset), place);
-  checkStorage(dataset, creation, place);
   Handle type(H5Dget_type(dataset), place);
   Shape shape = shapeOf(Handle(H5Dget_space(dataset), place));
-
-  if (H5Pget_layout(creation) == H5D_CHUNKED || H5Pget_external_count(creation) > 0) {
+  const Lengths chunk = chunkOf(dataset, place);
+  if (chunk[0] > 0) {
     // Access settings count only when a dataset is not already open.
     dataset = {};
+    // A string or a list takes up to twice as much room in a chunk as its pointer does in memory.
     const std::size_t elementBytes = H5Tget_size(type) * (elementTypeOf(type).isNumber() ? 1 : 2);
-    dataset = Handle(H5Dopen2(file->handle, path.c_str(), accessFor(creation, shape, elementBytes, place)), place);
+    dataset = Handle(H5Dopen2(file->handle, path.c_str(), accessWithCache(chunk, shape, elementBytes, place)), place);
   }
-  return std::make_unique<Dataset>(std::move(file), std::move(dataset), std::move(type), std::move(shape), place);
+  return std::make_unique<Dataset>(std::move(file), std::move(dataset), std::move(type), std::move(shape), chunk,
+                                   place);
 }
 
 }  // namespace coppice::hdf5

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/Error.h"
 #include "io/hdf5/Reading.h"
 
 namespace coppice {
@@ -45,6 +46,27 @@ Handle scalarAttribute(const Hdf5File::State& file, const char* name) {
   return attribute;
 }
 
+/// The library takes a file's folder as it is spelt, and refuses to have external storage open under two spellings.
+std::filesystem::path inCanonicalFolder(const std::filesystem::path& path) {
+  std::error_code unreachable;
+  const std::filesystem::path folder = std::filesystem::canonical(path.parent_path() / ".", unreachable);
+  return unreachable ? path : folder / path.filename();
+}
+
+/// The library shares what it has cached among all who open one file, however that has changed meanwhile.
+void refuseIfStale(const std::shared_ptr<const Hdf5File::State>& file) {
+  const hdf5::Lock lock;
+  static std::vector<std::weak_ptr<const Hdf5File::State>> opened;
+  std::erase_if(opened, [](const auto& earlier) { return earlier.expired(); });
+  for (const auto& earlier : opened) {
+    if (const auto other = earlier.lock(); other && file->bytes.isAnotherVersionOf(other->bytes)) {
+      throw Error("{} has changed while Coppice had it open. Open another file, and then this one again.",
+                  file->bytes.path().string());
+    }
+  }
+  opened.push_back(file);
+}
+
 }  // namespace
 
 Hdf5File::State::State(const std::filesystem::path& path) : bytes(path) {
@@ -55,13 +77,15 @@ Hdf5File::State::State(const std::filesystem::path& path) : bytes(path) {
   checked(H5Pget_mdc_config(access, &cache), path.string());
   cache.max_size = 4 << 20;
   checked(H5Pset_mdc_config(access, &cache), path.string());
-  handle = Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access), path.string());
+  handle = Handle(H5Fopen(inCanonicalFolder(path).c_str(), H5F_ACC_RDONLY, access), path.string());
 }
 
-Hdf5File::Hdf5File(const std::filesystem::path& path) : state_(std::make_shared<State>(path)) {}
+Hdf5File::Hdf5File(const std::filesystem::path& path) : state_(std::make_shared<State>(path)) {
+  refuseIfStale(state_);
+}
 
-std::vector<DatasetInfo> Hdf5File::datasets(const Progress& progress) const {
-  std::vector<DatasetInfo> found = hdf5::listDatasets(*state_, progress);
+std::vector<DatasetInfo> Hdf5File::datasets(const Progress& progress, std::string_view firstPath) const {
+  std::vector<DatasetInfo> found = hdf5::listDatasets(*state_, firstPath, progress);
   std::ranges::sort(found, inNaturalOrder, &DatasetInfo::path);
   return found;
 }

@@ -41,8 +41,9 @@ class Hdf5File {
 public:
   explicit Hdf5File(const std::filesystem::path& path);
 
-  /// Every dataset in every group, in natural order ("doc2" before "doc10").
-  [[nodiscard]] std::vector<DatasetInfo> datasets(const Progress& progress = {}) const;
+  /// Every dataset in every group, in natural order ("doc2" before "doc10"). A group that several links lead to is
+  /// listed once: under `firstPath` if it lies on that.
+  [[nodiscard]] std::vector<DatasetInfo> datasets(const Progress& progress = {}, std::string_view firstPath = {}) const;
   /// The dataset keeps the file open.
   [[nodiscard]] std::unique_ptr<Hdf5Dataset> open(const std::string& dataset) const;
 

@@ -60,6 +60,10 @@ Hdf5Writer::Hdf5Writer(const std::filesystem::path& path) : state_(std::make_uni
   const Handle access(H5Pcreate(H5P_FILE_ACCESS), state.place);
   // With no chunk cache, rows go from the caller's memory straight to the file.
   checked(H5Pset_cache(access, 0, 0, 0, 0), state.place);
+#if H5_VERSION_GE(1, 10, 7) && !(H5_VERSION_GE(1, 12, 0) && H5_VERSION_LE(1, 12, 0))
+  // Nobody else knows the draft. A lock would fail on some file systems, and live on in any child process.
+  checked(H5Pset_file_locking(access, false, true), state.place);
+#endif
   // Created and then opened again: on closing a file that was truncated, ext4 waits to send all of it to the disk.
   const char* draft = state.output.draft().c_str();
   checked(H5Fclose(Handle(H5Fcreate(draft, H5F_ACC_TRUNC, H5P_DEFAULT, access), state.place).release()), state.place);
@@ -126,6 +130,7 @@ void Hdf5Writer::close() {
   checked(H5Fflush(state_->file, H5F_SCOPE_LOCAL), state_->place);
   state_->tables.clear();
   checked(H5Fclose(state_->file.release()), state_->place);
+  state_->output.close();
 }
 
 void Hdf5Writer::commit() {

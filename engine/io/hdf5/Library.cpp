@@ -3,12 +3,20 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstdlib>
 #include <cstring>
 
 #include "core/Error.h"
 
 namespace coppice::hdf5 {
 namespace {
+
+/// External storage lies beside its file, not in the working folder. Only the environment can say so for every
+/// dataset, those that the library opens by itself included, and it refuses to have one open with two prefixes.
+/// This runs before `main` because setenv is not safe among threads.
+[[gnu::constructor]] void findExternalStorageBesideItsFile() {
+  ::setenv("HDF5_EXTFILE_PREFIX", "${ORIGIN}", /*replace=*/0);
+}
 
 std::recursive_mutex& libraryMutex() {
   static std::recursive_mutex mutex;
@@ -37,6 +45,8 @@ constexpr std::string_view tooNew =
     "it is damaged, or in a newer HDF5 format than this build reads. Write it without libver=\"latest\"";
 constexpr std::array knownCauses{
     KnownCause{"unable to lock file, errno = 11,", openForWriting},
+    KnownCause{"unable to lock file, errno", "its file system cannot lock it. Set HDF5_USE_FILE_LOCKING=FALSE"},
+    KnownCause{"errno = 24,", tooManyFiles},
     KnownCause{"already open for write", openForWriting},
     KnownCause{"truncated file", "the file is cut off. Was it copied or written to its end?"},
     KnownCause{"bad version number", tooNew},
@@ -45,9 +55,15 @@ constexpr std::array knownCauses{
 };
 
 ElementType floatTypeOf(hid_t type, ElementType element) {
+  std::size_t sign = 0;
+  std::size_t exponent = 0;
   std::size_t exponentBits = 0;
-  H5Tget_fields(type, nullptr, nullptr, &exponentBits, nullptr, nullptr);
-  const auto is = [&](int bytes, std::size_t bits) { return element.bytes == bytes && exponentBits == bits; };
+  H5Tget_fields(type, &sign, &exponent, &exponentBits, nullptr, nullptr);
+  // The bits are read as they are stored, and a file may define a float with its fields anywhere.
+  const auto is = [&](std::size_t bytes, std::size_t bits) {
+    return element.bytes == bytes && exponentBits == bits && sign == 8 * bytes - 1 && exponent == sign - bits &&
+           H5Tget_ebias(type) == (1U << (bits - 1)) - 1;
+  };
   if (is(2, 8)) element.kind = ElementType::Kind::BFloat;
   if (is(2, 5) || is(4, 8) || is(8, 11)) element.kind = ElementType::Kind::Float;
   return element;
@@ -91,7 +107,7 @@ Handle::~Handle() {
 
 Shape shapeOf(hid_t space) {
   if (H5Sget_simple_extent_type(space) == H5S_NULL) return {0};
-  std::array<hsize_t, H5S_MAX_RANK> lengths{};
+  Lengths lengths{};
   const int rank = std::max(0, H5Sget_simple_extent_dims(space, lengths.data(), nullptr));
   return {lengths.begin(), lengths.begin() + rank};
 }

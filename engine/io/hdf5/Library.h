@@ -2,6 +2,7 @@
 
 #include <hdf5.h>
 
+#include <array>
 #include <functional>
 #include <mutex>
 #include <string>
@@ -22,7 +23,10 @@ private:
   std::scoped_lock<std::recursive_mutex> lock_;
 };
 
-/// Why this thread's last call failed, in a user's words and without a full stop.
+inline constexpr std::string_view tooManyFiles = "more files are needed than may be open at once. Raise ulimit -n";
+
+/// Why the last call failed, in a user's words and without a full stop. Ask under the same `Lock` as that call: a
+/// library that is not thread-safe keeps one account for all threads.
 [[nodiscard]] std::string lastCause();
 
 [[noreturn]] void fail(std::string_view place);
@@ -52,6 +56,9 @@ public:
 private:
   hid_t id_ = H5I_INVALID_HID;
 };
+
+/// A number for each axis.
+using Lengths = std::array<hsize_t, H5S_MAX_RANK>;
 
 [[nodiscard]] Shape shapeOf(hid_t space);
 [[nodiscard]] ElementType elementTypeOf(hid_t type);

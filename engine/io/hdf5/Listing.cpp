@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <set>
@@ -35,6 +36,8 @@ std::vector<std::string> linksIn(hid_t group, const std::string& place) {
 
 struct Walk {
   std::string place;
+  /// With a slash at each end.
+  std::string firstPath;
   const Progress& progress;
   std::set<Identity> groupsSeen;
   std::vector<DatasetInfo> datasets;
@@ -44,7 +47,10 @@ struct Walk {
     if (depth > maxDepth) throw Error("{} has groups nested more than {} deep.", place, maxDepth);
     // Links can form cycles.
     if (!groupsSeen.insert(identityOf(group, place)).second) return;
-    for (const std::string& name : linksIn(group, place)) {
+    std::vector<std::string> names = linksIn(group, place);
+    std::ranges::stable_partition(
+        names, [&](const std::string& name) { return firstPath.starts_with(fmt::format("{}/{}/", path, name)); });
+    for (const std::string& name : names) {
       progress.throwIfCancelled();
       std::string memberPath = fmt::format("{}/{}", path, name);
       const hid_t id = H5Oopen(group, name.c_str(), H5P_DEFAULT);
@@ -77,9 +83,11 @@ std::string faultOfLink(hid_t group, const std::string& name) {
   return fmt::format("it is a link to {} in {}, which is missing or cannot be opened", target, file);
 }
 
-std::vector<DatasetInfo> listDatasets(const Hdf5File::State& file, const Progress& progress) {
+std::vector<DatasetInfo> listDatasets(const Hdf5File::State& file, std::string_view firstPath,
+                                      const Progress& progress) {
   const Lock lock;
-  Walk walk{file.bytes.path().string(), progress};
+  Walk walk{file.bytes.path().string(), fmt::format("{}{}/", firstPath.starts_with('/') ? "" : "/", firstPath),
+            progress};
   walk.visit(file.handle, "", 0);
   return std::move(walk.datasets);
 }

@@ -16,7 +16,8 @@ struct Hdf5File::State {
 namespace hdf5 {
 
 /// Every dataset under the root, in the order met.
-[[nodiscard]] std::vector<DatasetInfo> listDatasets(const Hdf5File::State& file, const Progress& progress);
+[[nodiscard]] std::vector<DatasetInfo> listDatasets(const Hdf5File::State& file, std::string_view firstPath,
+                                                    const Progress& progress);
 
 /// Why the link `name` in `group` leads to nothing that opens. Call it straight after the failure.
 [[nodiscard]] std::string faultOfLink(hid_t group, const std::string& name);
@@ -25,10 +26,11 @@ namespace hdf5 {
                                                        const std::string& path);
 
 /// The file that holds an object, which a link may have led away from the one that was opened.
-[[nodiscard]] std::filesystem::path fileOf(hid_t object);
+[[nodiscard]] std::filesystem::path fileOf(hid_t object, const std::string& place);
 
-/// Throws if a dataset needs a filter or another file that is missing. The library itself would read some as zeros.
-void checkStorage(hid_t dataset, hid_t creation, const std::string& place);
+/// Throws if a dataset needs a filter or another file that is missing or too short, some of which the library would
+/// read as zeros. It does so too when out of descriptors, so keep the files that this returns open while reading.
+[[nodiscard]] std::vector<Handle> checkStorage(hid_t dataset, const std::string& place);
 
 }  // namespace hdf5
 }  // namespace coppice

@@ -23,8 +23,8 @@ Role roleOf(const DatasetInfo& dataset) {
   return found == roles.end() ? Vectors : found->second;
 }
 
-Catalogue::Catalogue(const std::filesystem::path& path, const Progress& progress)
-    : place_(path.string()), file_(path), datasets_(file_.datasets(progress)) {
+Catalogue::Catalogue(const std::filesystem::path& path, std::string_view selector, const Progress& progress)
+    : place_(path.string()), file_(path), datasets_(file_.datasets(progress, selector)) {
   for (const DatasetInfo& dataset : datasets_) {
     if (roleOf(dataset) != Role::Vectors) companionsByGroup_.emplace(dataset.group(), &dataset);
   }

@@ -16,7 +16,8 @@ enum class Role : std::uint8_t { Vectors, Tokens, Names, Grid, Images, Mask, Len
 /// The datasets of an HDF5 file, and which belong together.
 class Catalogue {
 public:
-  Catalogue(const std::filesystem::path& path, const Progress& progress);
+  /// Where several links lead to a group, the path that `selector` takes to it counts.
+  Catalogue(const std::filesystem::path& path, std::string_view selector, const Progress& progress);
 
   [[nodiscard]] const std::string& place() const { return place_; }
   [[nodiscard]] const Hdf5File& file() const { return file_; }

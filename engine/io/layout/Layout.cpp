@@ -37,8 +37,7 @@ public:
   }
 
   std::unique_ptr<Layout> layout(const InputOptions& options, const Progress& progress) {
-    const DatasetInfo& first = **std::ranges::find(reading_.members, "", &DatasetInfo::fault);
-    checkWidth(catalogue_.place() + ": " + reading_.selector, first.shape.back());
+    checkWidth(catalogue_.place() + ": " + reading_.selector, reading_.sample().shape.back());
     if (reading_.isFamily && !options.lengths.empty()) {
       throw Error("{}: --lengths divides one array, but {} is {}.", catalogue_.place(), reading_.selector,
                   shapeOf(reading_));
@@ -201,7 +200,7 @@ std::unique_ptr<Layout> openLayout(const std::filesystem::path& path, const Inpu
   }
   if (isResultFile(path)) throw Error("{} holds Coppice's trees, not vectors. The window opens it.", path.string());
 
-  const Catalogue catalogue(path, progress);
+  const Catalogue catalogue(path, options.dataset, progress);
   auto layout = Assembly(catalogue, chooseReading(catalogue, options.dataset)).layout(options, progress);
   if (start == "MATLAB")
     layout->contents().remarks.emplace_back("MATLAB reverses the axes: these rows are its columns.");

@@ -153,6 +153,10 @@ void accountForFaults(const Catalogue& catalogue, const std::string& scope, Read
 
 }  // namespace
 
+const DatasetInfo& Reading::sample() const {
+  return **std::ranges::find(members, "", &DatasetInfo::fault);
+}
+
 std::string_view commonGroup(std::span<const DatasetInfo* const> members) {
   std::string_view group = members[0]->group();
   for (const DatasetInfo* member : members) {
@@ -162,7 +166,7 @@ std::string_view commonGroup(std::span<const DatasetInfo* const> members) {
 }
 
 std::string shapeOf(const Reading& reading) {
-  const DatasetInfo& first = **std::ranges::find(reading.members, "", &DatasetInfo::fault);
+  const DatasetInfo& first = reading.sample();
   if (!reading.isFamily) return fmt::format("{} {}", textOf(first.shape), first.type.name());
   return fmt::format("{} datasets [{}{}] {}", reading.members.size(), first.shape.size() == 2 ? "n, " : "",
                      first.shape.back(), first.type.name());

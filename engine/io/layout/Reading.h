@@ -11,6 +11,9 @@ struct Reading {
   std::string selector;
   std::vector<const DatasetInfo*> members;
   bool isFamily = false;
+
+  /// The first member that opens, which gives the width and the type.
+  [[nodiscard]] const DatasetInfo& sample() const;
 };
 
 /// The one reading of the file, or of the part that `selector` names. Throws `AmbiguousInput` if there are more.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "io/layout/Stacked.h"
+#include "io/layout/Division.h"
 
 namespace coppice {
 namespace {
@@ -141,7 +141,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Layout> scatteredLayout(const Catalogue& catalogue, const Reading& family, const Progress& progress) {
-  const DatasetInfo& first = **std::ranges::find(family.members, "", &DatasetInfo::fault);
+  const DatasetInfo& first = family.sample();
   std::unique_ptr<Layout> layout;
   if (first.shape.size() == 1) {
     layout = std::make_unique<DatasetForEachRow>(catalogue, family);

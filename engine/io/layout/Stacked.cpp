@@ -166,12 +166,6 @@ private:
 
 }  // namespace
 
-void requireShape(const std::string& place, const Shape& companion, const Shape& wanted, std::string_view what) {
-  if (companion == wanted) return;
-  throw Error("{} has the shape {}, but an entry for each {} would make {}.", place, textOf(companion), what,
-              textOf(wanted));
-}
-
 std::unique_ptr<Layout> stackedLayout(Stack stack, bool keepPadding, const Progress& progress) {
   return std::make_unique<StackedLayout>(std::move(stack), keepPadding, progress);
 }

@@ -19,7 +19,4 @@ struct Stack {
 
 [[nodiscard]] std::unique_ptr<Layout> stackedLayout(Stack stack, bool keepPadding, const Progress& progress);
 
-/// Throws unless `companion` has the shape `wanted`, of an entry for each `what`.
-void requireShape(const std::string& place, const Shape& companion, const Shape& wanted, std::string_view what);
-
 }  // namespace coppice

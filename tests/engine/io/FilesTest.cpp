@@ -1,6 +1,12 @@
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <QProcess>
+#include <QScopeGuard>
 #include <QTemporaryDir>
 #include <QTest>
 #include <fstream>
+#include <future>
 #include <numeric>
 
 #include "io/Csv.h"
@@ -10,6 +16,7 @@
 #include "io/OutputFile.h"
 #include "io/ResultFile.h"
 #include "io/hdf5/Hdf5File.h"
+#include "io/hdf5/Hdf5Writer.h"
 #include "io/hdf5/Library.h"
 
 using namespace coppice;
@@ -30,6 +37,7 @@ Doubles counting(std::size_t count) {
 void put(const fs::path& path, const char* name, const std::vector<hsize_t>& shape, const Doubles& values,
          hid_t type = H5T_NATIVE_FLOAT, const std::vector<hsize_t>& chunk = {}) {
   using hdf5::Handle;
+  const hdf5::Lock lock;
   const Handle file(fs::exists(path) ? H5Fopen(path.c_str(), H5F_ACC_RDWR, H5P_DEFAULT)
                                      : H5Fcreate(path.c_str(), H5F_ACC_EXCL, H5P_DEFAULT, H5P_DEFAULT),
                     name);
@@ -42,6 +50,18 @@ void put(const fs::path& path, const char* name, const std::vector<hsize_t>& sha
   const Handle space(H5Screate_simple(rank, shape.data(), nullptr), name);
   const Handle dataset(H5Dcreate2(file, name, type, space, groups, creation, H5P_DEFAULT), name);
   hdf5::checked(H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()), name);
+}
+
+/// A file whose /x is the numbers 1 to 6, kept in raw.bin.
+void putExternal(const fs::path& path) {
+  using hdf5::Handle;
+  const hdf5::Lock lock;
+  const Handle file(H5Fcreate(path.c_str(), H5F_ACC_EXCL, H5P_DEFAULT, H5P_DEFAULT), "file");
+  const Handle creation(H5Pcreate(H5P_DATASET_CREATE), "creation");
+  H5Pset_external(creation, "raw.bin", 0, H5F_UNLIMITED);
+  const Handle space(H5Screate_simple(2, std::vector<hsize_t>{2, 3}.data(), nullptr), "space");
+  const Handle dataset(H5Dcreate2(file, "x", H5T_NATIVE_UINT8, space, H5P_DEFAULT, creation, H5P_DEFAULT), "x");
+  std::ofstream(path.parent_path() / "raw.bin") << "\1\2\3\4\5\6";
 }
 
 Doubles numbersOf(const Source& source, SetIndex index, Metric metric = Metric::Cosine) {
@@ -65,7 +85,16 @@ std::string contentOf(const fs::path& path) {
   return InputFile(path).text(0, 1 << 20);
 }
 
+bool locksWork = true;
+
 }  // namespace
+
+/// Takes the place of the C library's, to play a network file system without locks.
+extern "C" [[gnu::visibility("default")]] int flock(int descriptor, int operation) noexcept {
+  if (locksWork) return static_cast<int>(syscall(SYS_flock, descriptor, operation));
+  errno = ENOLCK;
+  return -1;
+}
 
 class FilesTest : public QObject {
   Q_OBJECT
@@ -74,10 +103,7 @@ class FilesTest : public QObject {
   fs::path data_ = TESTS_FOLDER "/data";
 
 private slots:
-  void init() {
-    const hdf5::Lock silencesErrors;
-    fs::current_path(folder_.emplace().path().toStdString());
-  }
+  void init() { fs::current_path(folder_.emplace().path().toStdString()); }
 
   void everyRunOfAChunkedArrayIsReadInOrder() {
     const Doubles all = counting(60);
@@ -140,6 +166,67 @@ private slots:
     QCOMPARE(offered.size(), 2);
     QCOMPARE(offered[1].shape, "[2, 1, 1] float64");
     QCOMPARE(numbersOf(Source("a.h5", {offered[1].dataset}), 1), Doubles{8});
+  }
+
+  void anOpenFileWithExternalStorageOpensAgain() {
+    fs::create_directory("data");
+    putExternal("data/a.h5");
+    const Source first("data/a.h5");
+    for (const fs::path& path : {first.path(), first.origin().path, fs::path("./data/../data/a.h5")}) {
+      QCOMPARE(numbersOf(Source(path), 0), counting(6));
+    }
+    QCOMPARE(numbersOf(first, 0), counting(6));
+  }
+
+  void aFileThatChangesWhileOpenIsNotReadAsItWas() {
+    put("a.h5", "x", {2, 3}, counting(6));
+    put("b.h5", "x", {4, 2}, counting(8));
+    std::optional<Source> first(std::in_place, "a.h5");
+    fs::copy("b.h5", "a.h5", fs::copy_options::overwrite_existing);
+    QVERIFY(failsWith("a.h5 has changed", [] { const Source second("a.h5"); }));
+    first.reset();
+    QCOMPARE(numbersOf(Source("a.h5"), 0), counting(8));
+  }
+
+  void threadsGetTheirOwnNumbersAndTheirOwnErrors() {
+    put("a.h5", "x", {3, 4, 5}, counting(60), H5T_NATIVE_FLOAT, {2, 3, 2});
+    fs::copy("a.h5", "short.h5");
+    fs::resize_file("short.h5", 2000);
+    const Source shared("a.h5");
+    const auto work = [&] {
+      bool right = true;
+      for (int turn = 0; turn < 50; ++turn) {
+        right = right && numbersOf(shared, 0) == counting(20) && numbersOf(Source("a.h5"), 2).back() == 60 &&
+                failsWith("cut off", [] { const Hdf5File file("short.h5"); }) &&
+                failsWith("no such dataset", [] { std::ignore = Hdf5File("a.h5").open("/y"); });
+      }
+      return right;
+    };
+    auto other = std::async(std::launch::async, work);
+    QVERIFY(work());
+    QVERIFY(other.get());
+  }
+
+  void aFileSystemWithoutLocksIsWrittenToAndNamed() {
+    locksWork = false;
+    const auto restore = qScopeGuard([] { locksWork = true; });
+    Hdf5Writer file("a.h5");
+    file.close();
+    file.commit();
+    QVERIFY(failsWith("HDF5_USE_FILE_LOCKING=FALSE", [] { const Hdf5File again("a.h5"); }));
+  }
+
+  void aChildProcessDoesNotKeepAnOutputLocked() {
+    Hdf5Writer file("a.h5");
+    QProcess child;
+    child.start("cat", {});
+    QVERIFY(child.waitForStarted());
+    file.setAttribute("answer", 42);
+    file.close();
+    file.commit();
+    QCOMPARE(Hdf5File("a.h5").integerAttribute("answer"), 42);
+    child.closeWriteChannel();
+    QVERIFY(child.waitForFinished());
   }
 
   void theSampleHasTokensAndAnImage() {
