@@ -63,7 +63,7 @@ Command addCompare(CLI::App& program) {
       ->required()
       ->type_name("");
   command->add_option("--set", request->set, "Compare only this set, counted from 0")
-      ->check(CLI::NonNegativeNumber.description(""))
+      ->transform(atLeast(0))
       ->type_name("I");
   command->add_flag("--json", request->json, "Print the verdicts as JSON");
   addInputOptions(*command, request->settings);

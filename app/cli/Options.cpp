@@ -13,16 +13,6 @@ const std::vector<std::string>& backendNames() {
   return names;
 }
 
-/// Unlike `CLI::Range`, it refuses NaN and does not quote the largest double at the user.
-CLI::Validator atLeast(double least) {
-  const auto check = [least](const std::string& text) -> std::string {
-    double value = 0;
-    if (CLI::detail::lexical_cast(text, value) && std::isfinite(value) && value >= least) return {};
-    return fmt::format("needs a number of {} or more, not {}", least, text);
-  };
-  return {check, ""};
-}
-
 template <typename Number>
 CLI::Option* addCut(CLI::App& command, const char* name, CutRule::Kind kind, CutRule& cut, const char* help) {
   const auto set = [&cut, kind](Number value) { cut = {kind, static_cast<double>(value)}; };
@@ -30,6 +20,16 @@ CLI::Option* addCut(CLI::App& command, const char* name, CutRule::Kind kind, Cut
 }
 
 }  // namespace
+
+CLI::Validator atLeast(double least) {
+  const auto check = [least](std::string& text) -> std::string {
+    while (text.starts_with('0') && text.find_first_of("0123456789", 1) == 1) text.erase(0, 1);
+    double value = 0;
+    if (CLI::detail::lexical_cast(text, value) && std::isfinite(value) && value >= least) return {};
+    return fmt::format("needs a number of {} or more, not {}", least, text);
+  };
+  return {check, ""};
+}
 
 void addInputOptions(CLI::App& command, Settings& settings) {
   const char* group = "Input";
@@ -58,7 +58,7 @@ void addTreeOptions(CLI::App& command, Settings& settings) {
       ->type_name("NAME")
       ->group("Tree");
   command.add_option("--protect", settings.recipe.protect, "Keep each set's first P rows out of its tree")
-      ->check(atLeast(0))
+      ->transform(atLeast(0))
       ->type_name("P")
       ->group("Tree");
 }
@@ -70,9 +70,9 @@ void addCutOptions(CLI::App& command, Settings& settings) {
   auto* factor =
       addCut<double>(command, "--pool-factor", PoolFactor, settings.cut, "A cluster for F rows (default: 2)");
   auto* height = addCut<double>(command, "--height", Height, settings.cut, "Make every merge up to height H");
-  clusters->check(atLeast(1))->type_name("K");
-  factor->check(atLeast(1))->type_name("F")->excludes(clusters);
-  height->check(atLeast(0))->type_name("H")->excludes(clusters, factor);
+  clusters->transform(atLeast(1))->type_name("K");
+  factor->transform(atLeast(1))->type_name("F")->excludes(clusters);
+  height->transform(atLeast(0))->type_name("H")->excludes(clusters, factor);
 }
 
 void addEngineOptions(CLI::App& command, Settings& settings) {
@@ -85,11 +85,11 @@ void addEngineOptions(CLI::App& command, Settings& settings) {
       ->type_name("NAME")
       ->group("Engine");
   command.add_option("--device", engine.device, "Which GPU to use, from 0")
-      ->check(atLeast(0))
+      ->transform(atLeast(0))
       ->type_name("N")
       ->group("Engine");
   command.add_option("--threads", engine.threads, "CPU threads (default: every core)")
-      ->check(atLeast(0))
+      ->transform(atLeast(0))
       ->type_name("N")
       ->group("Engine");
 }

@@ -6,7 +6,8 @@
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
-}
+class Validator;
+}  // namespace CLI
 
 namespace coppice {
 
@@ -18,6 +19,10 @@ struct Settings {
   CutRule cut;
   EngineOptions engine;
 };
+
+/// For `Option::transform`. Unlike CLI11's own, it refuses NaN, does not quote the largest double at the user, and
+/// keeps "010" from being read as octal.
+[[nodiscard]] CLI::Validator atLeast(double least);
 
 /// --dataset, --lengths, --keep-padding, --skip-bad
 void addInputOptions(CLI::App& command, Settings& settings);

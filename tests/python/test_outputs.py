@@ -148,6 +148,24 @@ def test_a_replaced_output_keeps_its_link_and_permissions():
     assert Path("out.h5").is_symlink() and Path("real.h5").stat().st_mode & 0o777 == 0o600
 
 
+def test_a_link_to_an_output_yet_to_be_written_is_followed():
+    save({"x": SETS[0]})
+    Path("disk").mkdir()
+    os.symlink("disk/step.h5", "out.h5")
+    os.symlink("real.h5", "disk/step.h5")
+    assert "two outputs" in complaint("link in.h5 -o out.h5 --labels disk/real.h5")
+    check_link(SETS[:1])
+    assert Path("out.h5").is_symlink() and Path("disk/real.h5").is_file()
+    os.symlink("loop.h5", "loop.h5")
+    assert "loop.h5 cannot be written: Too many levels" in complaint("link in.h5 -o loop.h5")
+
+
+def test_numbers_with_zeros_in_front_are_decimal():
+    save({"x": SETS[0]})
+    cli("link in.h5 -o out.h5 --clusters 010 --protect 08 --threads 00")
+    assert load()["counts"].tolist() == [18]
+
+
 def save_long_job():
     with h5py.File("in.h5", "w") as file:
         file.create_dataset("x", (200_000, 200, 16), np.float16, chunks=(100, 200, 16), fillvalue=1)
