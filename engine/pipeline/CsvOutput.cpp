@@ -47,7 +47,7 @@ public:
     for (const fmt::memory_buffer& text : texts) file_.append({text.data(), text.size()});
   }
 
-  void close(const Provenance& /*provenance*/) override {}
+  void close(const Provenance& /*provenance*/) override { file_.close(); }
   void commit() override { file_.commit(); }
 
 private:

@@ -9,8 +9,16 @@
 namespace coppice {
 namespace {
 
+/// A corpus can give the same warning for every set.
+constexpr std::int64_t mostWarnings = 10;
+
+std::string sentenceOn(const Source& source, SetIndex set, std::string_view cause) {
+  if (cause.ends_with('.')) cause.remove_suffix(1);
+  return fmt::format("{}{} {}.", source.placeOf(set), cause.starts_with("row ") ? "," : ":", cause);
+}
+
 [[noreturn]] void failOnBadSet(const Source& source, SetIndex set, std::string_view cause) {
-  throw Error("{} Use --skip-bad to leave such sets out.", faultOf(source, set, cause));
+  throw Error("{} Use --skip-bad to leave such sets out.", sentenceOn(source, set, cause));
 }
 
 std::vector<std::unique_ptr<Writer>> openWriters(const Source& source, std::span<const SetIndex> sets,
@@ -37,18 +45,16 @@ void verify(const Source& source, const LinkedBatch& batch, const Recipe& recipe
 
 }  // namespace
 
-std::string faultOf(const Source& source, SetIndex set, std::string_view cause) {
-  if (cause.ends_with('.')) cause.remove_suffix(1);
-  return fmt::format("{}{} {}.", source.placeOf(set), cause.starts_with("row ") ? "," : ":", cause);
-}
-
-void dropBadSets(const Source& source, LinkedBatch& batch, const FileJob& job) {
+void Screening::screen(LinkedBatch& batch) {
   std::size_t kept = 0;
   for (std::size_t i = 0; i < batch.sets.size(); ++i) {
     if (const std::string& fault = batch.results[i].fault; !fault.empty()) {
-      if (!job.skipBad) failOnBadSet(source, batch.sets[i], fault);
-      job.warn(faultOf(source, batch.sets[i], fault) + " It is left out.");
+      if (!job_.skipBad) failOnBadSet(source_, batch.sets[i], fault);
+      job_.warn(sentenceOn(source_, batch.sets[i], fault) + " It is left out.");
       continue;
+    }
+    for (const std::string& warning : batch.results[i].warnings) {
+      if (++warnings_ <= mostWarnings) job_.warn(sentenceOn(source_, batch.sets[i], warning));
     }
     batch.sets[kept] = batch.sets[i];
     batch.vectors[kept] = batch.vectors[i];
@@ -57,6 +63,11 @@ void dropBadSets(const Source& source, LinkedBatch& batch, const FileJob& job) {
   batch.sets.resize(kept);
   batch.vectors.resize(kept);
   batch.results.resize(kept);
+}
+
+void Screening::finish() const {
+  if (warnings_ <= mostWarnings) return;
+  job_.warn(fmt::format("{} not shown.", countOf(warnings_ - mostWarnings, "more warning")));
 }
 
 void replayEach(const LinkedBatch& batch, const std::function<void(std::size_t)>& replaySet) {
@@ -80,13 +91,10 @@ FileSummary linkFile(const Source& source, const FileJob& job, const Progress& p
   }
 
   FileSummary summary{.skipped = std::ssize(sets)};
-  std::int64_t warnings = 0;
+  Screening screening(source, job);
   const auto deliver = [&](LinkedBatch& batch) {
-    dropBadSets(source, batch, job);
+    screening.screen(batch);
     for (std::size_t i = 0; i < batch.sets.size(); ++i) {
-      for (const std::string& warning : batch.results[i].warnings) {
-        if (++warnings <= mostWarnings) job.warn(faultOf(source, batch.sets[i], warning));
-      }
       summary.rows += batch.vectors[i].rows;
       summary.clusters += batch.results[i].count;
     }
@@ -96,7 +104,7 @@ FileSummary linkFile(const Source& source, const FileJob& job, const Progress& p
   };
   SetQueue queue(std::move(sets));
   linkSets(source, queue, linker, {job.recipe, job.cut}, deliver, progress);
-  if (warnings > mostWarnings) job.warn(fmt::format("{} not shown.", countOf(warnings - mostWarnings, "more warning")));
+  screening.finish();
   summary.skipped -= summary.sets;
   summary.engine = linker.status();
 

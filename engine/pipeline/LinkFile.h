@@ -35,14 +35,21 @@ public:
   using Error::Error;
 };
 
-/// A corpus can give the same warning for every set.
-inline constexpr std::int64_t mostWarnings = 10;
+/// Deals with what the linker says about sets, batch by batch.
+class Screening {
+public:
+  Screening(const Source& source, const FileJob& job) : source_(source), job_(job) {}
 
-/// A sentence that names the set and what is wrong with it.
-[[nodiscard]] std::string faultOf(const Source& source, SetIndex set, std::string_view cause);
+  /// Takes the bad sets out of the batch, or fails on the first, and passes on the others' warnings.
+  void screen(LinkedBatch& batch);
+  /// Says how many warnings were held back.
+  void finish() const;
 
-/// Takes the bad sets out of the batch, or fails on the first.
-void dropBadSets(const Source& source, LinkedBatch& batch, const FileJob& job);
+private:
+  const Source& source_;
+  const FileJob& job_;
+  std::int64_t warnings_ = 0;
+};
 
 /// Calls `replaySet` with each place in the batch, on all cores. A large set's replay holds a matrix, so those take
 /// turns.

@@ -28,9 +28,12 @@ public:
   void run(const std::function<void(LinkedBatch&)>& deliver) {
     const std::stop_callback forward(progress_.stop, [this] { stop_.request_stop(); });
     {
-      const std::jthread reader([this] { guarded([this] { readAll(); }); });
-      const std::jthread linker([this] { guarded([this] { linkAll(); }); });
+      std::jthread reader;
+      std::jthread linker;
+      // Started under guard: if the second cannot start, the first must be stopped before it is joined.
       guarded([&] {
+        reader = std::jthread([this] { guarded([this] { readAll(); }); });
+        linker = std::jthread([this] { guarded([this] { linkAll(); }); });
         while (Slot* slot = linked_.pop(stop_.get_token())) {
           deliver(slot->batch);
           empty_.push(slot);

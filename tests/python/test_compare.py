@@ -187,6 +187,21 @@ def test_trees_that_fit_no_set_are_reported():
     assert "no --set 2" in refusal("sets.h5", "lone.h5", "--set", "2")
 
 
+def test_the_set_is_a_decimal_number():
+    write("sets.h5", {"x": np.stack([OAK] * 11)})
+    np.save("tree.npy", TREE)
+    assert verdicts("sets.h5", "tree.npy", "--set", "010") == {"10": "identical"}
+    assert "0 or more, not -1" in refusal("sets.h5", "tree.npy", "--set", "-1")
+
+
+@pytest.mark.parametrize("line", ["link sets.h5 -o again.h5", "compare sets.h5 trees.h5"])
+def test_warnings_past_the_tenth_are_counted(line):
+    write("sets.h5", {"x": np.stack([np.r_[0 * OAK[:1], OAK]] * 13)})
+    run("link sets.h5 -o trees.h5")
+    warnings = [said for said in run(line).stderr.splitlines() if said.startswith("warning")]
+    assert len(warnings) == 11 and warnings[-1] == "warning: 3 more warnings not shown."
+
+
 UNITS = OAK / np.linalg.norm(OAK, axis=1, keepdims=True)
 DISTANCES = {
     "cosine": lambda first: pdist(OAK[first:], "cosine"),

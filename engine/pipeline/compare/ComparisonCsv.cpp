@@ -6,7 +6,7 @@
 namespace coppice {
 
 void writeComparisonCsv(const std::filesystem::path& path, const Source& source, const Comparisons& comparisons) {
-  refuseToOverwrite(source.path(), path);
+  refuseToOverwrite(source.origin(), path);
   std::string table = "set,verdict,first_difference,max_height_error,metric,method,protect\n";
   for (const auto& [set, comparison] : comparisons) {
     const auto& making = comparison.making;

@@ -1,12 +1,18 @@
+#include <unistd.h>
+
+#include <QProcess>
 #include <QTemporaryDir>
 #include <QTest>
 #include <atomic>
 #include <cmath>
+#include <fstream>
 
 #include "io/InputFile.h"
 #include "io/hdf5/Hdf5Writer.h"
 #include "pipeline/LinkFile.h"
 #include "pipeline/LinkSets.h"
+#include "pipeline/Writer.h"
+#include "pipeline/compare/ComparisonCsv.h"
 #include "support/Oracle.h"
 
 using namespace coppice;
@@ -29,6 +35,14 @@ oracle::Matrix pointsOfSet(SetIndex set) {
 std::string contentOf(const fs::path& path) {
   const InputFile file(path);
   return file.text(0, file.size());
+}
+
+/// The exit status and all output of coppice-cli on a card that makes wrong trees.
+std::pair<int, QString> runWithWrongCard(const QString& line) {
+  QProcess program;
+  program.setProcessChannelMode(QProcess::MergedChannels);
+  program.start(CLI_WITH_WRONG_CARD, QProcess::splitCommand(line + " --skip-bad"));
+  return {program.waitForFinished(-1) ? program.exitCode() : -1, program.readAll()};
 }
 
 }  // namespace
@@ -116,6 +130,40 @@ private slots:
   void aBadSetLeavesNoOutput() {
     QVERIFY_THROWS_EXCEPTION(Error, linkFile(*source_, {{{OutputFormat::TreesHdf5, "bad.h5"}}, recipe, {}, onCpu}));
     QVERIFY(!fs::exists("bad.h5"));
+  }
+
+  void aWrongTreeFailsVerifyWithStatus1AndNoOutput() {
+    std::ofstream("old.h5") << "old";
+    for (const QString verb : {"link", "pool"}) {
+      const auto [status, said] = runWithWrongCard(verb + " in.h5 -o old.h5 --backend cuda --verify");
+      QCOMPARE(status, 1);
+      QVERIFY2(said.contains("in.h5: set 12: merge 10 of its tree fails") && said.contains("Wrong card"),
+               qPrintable(said));
+      QCOMPARE(contentOf("old.h5"), "old");
+    }
+    QCOMPARE(runWithWrongCard("link in.h5 -o old.h5 --backend cuda").first, 0);
+  }
+
+  void aWrongTreeOfOursFailsCompareWithStatus1() {
+    QCOMPARE(runWithWrongCard("link in.h5 -o right.h5 --backend cpu --verify").first, 0);
+    const auto [status, said] = runWithWrongCard("compare in.h5 right.h5 --backend cuda");
+    QCOMPARE(status, 1);
+    QVERIFY2(said.contains("Coppice's own fails the replay at row 10"), qPrintable(said));
+  }
+
+  /// A network file system reports a full disk on closing. Here closing fails because it has been done already.
+  void aFailureOnClosingShowsBeforeTheCommit() {
+    const auto writer = openWriter(*source_, {}, recipe, {OutputFormat::LabelsCsv, "late.csv"});
+    for (const auto& open : fs::directory_iterator("/proc/self/fd")) {
+      if (fs::read_symlink(open).extension() == ".part") ::close(std::stoi(open.path().filename()));
+    }
+    QVERIFY_THROWS_EXCEPTION(Error, writer->close({}));
+  }
+
+  void verdictsNeverReplaceTheFileOfLengths() {
+    std::ofstream("lengths.json") << '[' << source_->totalRows() << ']';
+    const Source source("in.h5", {.lengths = "lengths.json"});
+    QVERIFY_THROWS_EXCEPTION(Error, writeComparisonCsv("lengths.json", source, {}));
   }
 
   void exportingStoredTreesGivesWhatLinkingGives() {
