@@ -48,7 +48,7 @@ struct Step {
 /// `row[j] *= size + sizes[j]`
 void weighRow(float* row, const float* sizes, std::int64_t count, float size);
 
-/// `row[into] += row[from] - size * squared` for each step in turn.
+/// `row[into] += row[from] - size * squared` for each of one or more steps in turn.
 void applyMerges(float* row, const Step* steps, std::int64_t count, float size);
 
 /// `into[j] += from[j] - sizes[j] * squared`

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "ward/cpu/Kernels.h"
 
@@ -46,13 +47,21 @@ void weighRow(float* row, const float* sizes, std::int64_t count, float size) {
 }
 
 void applyMerges(float* row, const Step* steps, std::int64_t count, float size) {
+  // The latest sum stays in a register: a cluster that grows step after step would wait on its own store each time.
+  std::int32_t held = steps->pair.into;
+  float sum = row[held];
 #pragma GCC unroll 4
   for (const Step* step = steps; step != steps + count; ++step) {
     const auto [into, from, squared] = step->pair;
+    if (into != held) {
+      row[std::exchange(held, into)] = sum;
+      sum = row[into];
+    }
     float gain = row[from] - size * squared;
-    if (HWY_UNLIKELY(std::bit_cast<std::int32_t>(step->dither) != 0)) gain += (row[into] + gain) * step->dither;
-    row[into] += gain;
+    if (HWY_UNLIKELY(std::bit_cast<std::int32_t>(step->dither) != 0)) gain += (sum + gain) * step->dither;
+    sum += gain;
   }
+  row[held] = sum;
 }
 
 void mergeRows(float* into, const float* from, const float* sizes, std::int64_t count, Step step) {
