@@ -19,7 +19,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
 SHAPES = [(32, 128), (32, 512), (32, 1024), (128, 128), (128, 512), (512, 128)]
-CORES = len(os.sched_getaffinity(0))
+CORES = os.sched_getaffinity(0)
 random = np.random.default_rng(1)
 
 
@@ -32,6 +32,18 @@ def race(runs, *runners, clock=time.thread_time):
             results[i] = runner()
             best[i] = min(best[i], (clock() - start) * 1e3)
     return best, results
+
+
+def gain_of_every_core(alone, together, runs):
+    """The median speed on all cores over the mean speed on each: a virtual machine's cores are seldom equally fast."""
+
+    def speed(runner, cores):
+        os.sched_setaffinity(0, cores)
+        return 1 / race(1, runner, clock=time.perf_counter)[0][0]
+
+    return np.median(
+        [np.mean([speed(alone, {core}) for core in CORES]) ** -1 * speed(together, CORES) for _ in range(runs)]
+    )
 
 
 def row(*cells):
@@ -81,7 +93,7 @@ def check_by_replay(tree, square):
 
 
 def batches():
-    heading("sets × rows", "Coppice, ms", "fastcluster", "SciPy", "× fastcluster", "× SciPy", f"gain on {CORES} cores")
+    heading("sets × rows", "Coppice, ms", "fastcluster", "SciPy", "× fastcluster", "× SciPy", f"{len(CORES)} cores")
     ratios = []
     for sets, n in SHAPES:
         batch = np.stack([cosine_distances(n) for _ in range(sets)])
@@ -89,9 +101,8 @@ def batches():
         peers = (partial(link_each, peer.linkage, condense(batch)) for peer in (fastcluster, hierarchy))
         (ours, fast, scipy), (result, _, expected) = race(3, alone, *peers)
         check_heights(result[0], expected)
-        (one, every), (_, shared) = race(9, alone, together, clock=time.perf_counter)
-        assert np.array_equal(shared[0], result[0])
-        ratios.append([fast / ours, scipy / ours, one / every])
+        assert np.array_equal(together()[0], result[0])
+        ratios.append([fast / ours, scipy / ours, gain_of_every_core(alone, together, 21)])
         row(f"{sets} × {n:,}", ours, fast, scipy, *(f"{ratio:.2f}" for ratio in ratios[-1]))
     row("geometric mean", "", "", "", *(f"{ratio:.2f}" for ratio in np.exp(np.log(ratios).mean(axis=0))))
 
@@ -107,19 +118,22 @@ def worst_cases(n):
 
 
 def worst():
-    heading("32 sets", "1,024 rows, ms", "× fastcluster", "4,096 rows, ms", "× fastcluster", "growth (n² is 16)")
-    for (name, small), (_, large) in zip(worst_cases(1024), worst_cases(4096)):
-        cells = []
-        for square, runs in (small.astype(np.float32), 3), (large.astype(np.float32), 1):
-            ours = partial(coppice.ward, np.tile(square, (32, 1, 1)), 2, threads=1)
-            times, (result, _) = race(runs, ours, partial(link_each, fastcluster.linkage, condense([square]) * 32))
+    sizes = 1024, 2048, 4096
+    heading("32 sets", *(f"{n:,} rows, ms" for n in sizes), "least × fastcluster", "growth", "fastcluster's growth")
+    for cases in zip(*map(worst_cases, sizes)):
+        times = []
+        for _, case in cases:
+            square = case.astype(np.float32)
+            link = partial(coppice.ward, np.tile(square, (32, 1, 1)), 2, threads=1)
+            both, (result, _) = race(3, link, partial(link_each, fastcluster.linkage, condense([square]) * 32))
             check_by_replay(result[0][-1], square)
-            cells += [times[0], times[1] / times[0]]
-        row(name, *cells, cells[2] / cells[0])
+            times.append(both)
+        ours, fast = np.transpose(times)
+        row(cases[0][0], *ours, min(fast / ours), ours[-1] / ours[0], fast[-1] / fast[0])
 
 
 def cores():
-    heading("20,000 rows × 32", "1 thread, ms", f"{CORES} threads, ms", "gain")
+    heading("20,000 rows × 32", "1 thread, ms", f"{len(CORES)} threads, ms", "gain")
     x = random.standard_normal((20_000, 32), np.float32)
     unit = x / np.linalg.norm(x, axis=1, keepdims=True)
     for metric in "cosine", "euclidean", "unit-euclidean", "cosine-rows", "precomputed":

@@ -10,6 +10,7 @@
 #include <string>
 
 #include "core/Error.h"
+#include "ward/cpu/Tuning.h"
 
 namespace coppice {
 namespace {
@@ -17,6 +18,8 @@ namespace {
 constexpr std::size_t hugePage = 1 << 21;
 constexpr std::align_val_t cacheLine{64};
 constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+thread_local Pages::Block keptBlock;
 
 double systemMemory() {
   std::ifstream table("/proc/meminfo");
@@ -55,24 +58,28 @@ double freeMemory() {
   return std::min(systemMemory(), groupLimit());
 }
 
-float* Pages::floats(std::size_t count) {
-  const std::size_t bytes = count * sizeof(float);
-  if (bytes > bytes_) {
-    release();
-    start_ = bytes < hugePage ? operator new(bytes, cacheLine) : mapPages(bytes);
-    bytes_ = bytes;
+void Pages::Release::operator()(void* start) const {
+  if (bytes < hugePage) {
+    operator delete(start, cacheLine);
+  } else {
+    munmap(start, bytes);
   }
-  return static_cast<float*>(start_);
 }
 
-void Pages::release() {
-  if (bytes_ < hugePage) {
-    operator delete(start_, cacheLine);
-  } else {
-    munmap(start_, bytes_);
+// Moved out, since a thread that waits inside one set may take up another meanwhile.
+Pages::Pages() : block_(std::move(keptBlock)) {}
+
+Pages::~Pages() {
+  if (block_.get_deleter().bytes <= tuning::keptBytes) keptBlock = std::move(block_);
+}
+
+float* Pages::floats(std::size_t count) {
+  const std::size_t bytes = count * sizeof(float);
+  if (!block_ || bytes > block_.get_deleter().bytes) {
+    block_.reset();
+    block_ = {bytes < hugePage ? operator new(bytes, cacheLine) : mapPages(bytes), {bytes}};
   }
-  start_ = nullptr;
-  bytes_ = 0;
+  return static_cast<float*>(block_.get());
 }
 
 }  // namespace coppice

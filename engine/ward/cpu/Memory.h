@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 
 namespace coppice {
 
@@ -8,21 +9,23 @@ namespace coppice {
 [[nodiscard]] double freeMemory();
 
 /// Room for a matrix. A large one comes straight from the system and goes back to it, which the heap does not promise.
+/// A small one stays with the thread for its next `Pages`.
 class Pages {
 public:
-  Pages() = default;
-  Pages(const Pages&) = delete;
-  Pages& operator=(const Pages&) = delete;
-  ~Pages() { release(); }
+  struct Release {
+    std::size_t bytes;
+    void operator()(void* start) const;
+  };
+  using Block = std::unique_ptr<void, Release>;
+
+  Pages();
+  ~Pages();
 
   /// Room for `count` floats with any content. It ends what earlier calls gave. Throws `Error`.
   [[nodiscard]] float* floats(std::size_t count);
 
 private:
-  void release();
-
-  void* start_ = nullptr;
-  std::size_t bytes_ = 0;
+  Block block_;
 };
 
 }  // namespace coppice

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 /// The CPU engine's constants, each beside what chose it: milliseconds for one set of normal vectors in 128 dimensions,
@@ -37,10 +38,16 @@ inline constexpr float sizeForDither = 2048;
 /// The distances of a set up to this size, some 3 ms of work, are not shared among threads.
 inline constexpr std::int32_t rowsForOneThread = 1024;
 
+/// Each thread keeps this much room for matrices from call to call, enough to rewrite any set. Fresh pages cost every
+/// thread 2 to 4, which took the gain of a second core on 32 sets of 512 rows from 2.0 to 1.6.
+inline constexpr std::size_t keptBytes = std::size_t{14} << 20;
+
 /// By these `auto` weighs a job against starting CUDA, which takes 0.4 to 1 s. 300 rows take 4.3 ns for each matrix
 /// entry, of which merging is 1.7.
 inline constexpr double secondsPerEntry = 1.7e-9;
 inline constexpr double secondsPerEntryAndColumn = 2e-11;
 inline constexpr double secondsToStartCuda = 0.7;
+/// Fixed, so that the shards of a file choose alike on unlike machines.
+inline constexpr double threadsAssumed = 4;
 
 }  // namespace coppice::tuning
