@@ -16,11 +16,6 @@ namespace {
 
 constexpr double gibibyte = 1 << 30;
 
-bool repaysStartingCuda(const Workload& workload, int threads) {
-  const double perEntry = tuning::secondsPerEntry + tuning::secondsPerEntryAndColumn * workload.columns;
-  return workload.squaredRows * perEntry / threads > tuning::secondsToStartCuda;
-}
-
 /// A back end with the memory that it had at the start, so that a set's fate does not depend on when it comes.
 struct Processor {
   explicit Processor(std::unique_ptr<Backend> opened) : backend(std::move(opened)), bytes(backend->bytesAvailable()) {}
@@ -72,6 +67,12 @@ void finish(std::int32_t protectedRows, bool labelled, LinkedSet& result) {
 
 }  // namespace
 
+bool triesCuda(BackendChoice choice, const std::optional<Workload>& workload) {
+  if (choice != BackendChoice::Auto || !workload) return choice != BackendChoice::Cpu;
+  const double perEntry = tuning::secondsPerEntry + tuning::secondsPerEntryAndColumn * workload->columns;
+  return workload->squaredRows * perEntry / tuning::threadsAssumed > tuning::secondsToStartCuda;
+}
+
 struct Linker::State {
   explicit State(const EngineOptions& chosen) : options(chosen), cpu(openCpuBackend(threadsFor(chosen.threads))) {}
 
@@ -120,9 +121,8 @@ struct Linker::State {
 
 Linker::Linker(const EngineOptions& options, const std::optional<Workload>& workload)
     : state_(std::make_unique<State>(options)) {
-  if (options.backend == BackendChoice::Cpu) return;
-  if (state_->mayFallBack() && workload && !repaysStartingCuda(*workload, threadsFor(options.threads))) {
-    state_->reason = "the job takes less time than starting CUDA";
+  if (!triesCuda(options.backend, workload)) {
+    if (options.backend == BackendChoice::Auto) state_->reason = "the job takes less time than starting CUDA";
     return;
   }
   try {

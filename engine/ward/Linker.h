@@ -30,6 +30,9 @@ struct Workload {
   std::int32_t columns = 0;
 };
 
+/// Whether a `Linker` will look for a card. Without a `workload`, `Auto` takes any usable one.
+[[nodiscard]] bool triesCuda(BackendChoice choice, const std::optional<Workload>& workload);
+
 struct EngineStatus {
   bool onGpu = false;
   /// "NVIDIA H100 80GB HBM3" or "CPU, 8 threads".
@@ -53,7 +56,7 @@ struct LinkedSet {
 /// may call `status` and `refusal` meanwhile.
 class Linker {
 public:
-  /// Starts the back end. Without a `workload`, `Auto` takes any usable GPU. Throws `Error` if `Cuda` cannot be had.
+  /// Starts the back end. Throws `Error` if `Cuda` cannot be had.
   explicit Linker(const EngineOptions& options, const std::optional<Workload>& workload = std::nullopt);
   ~Linker();
 

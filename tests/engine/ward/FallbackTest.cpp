@@ -1,4 +1,5 @@
 #include <QTest>
+#include <cmath>
 #include <array>
 
 #include "Sets.h"
@@ -67,6 +68,13 @@ private slots:
     QVERIFY(Linker({}, Workload{1e12, 128}).status().onGpu);
     QVERIFY(Linker({}).status().onGpu);
     QVERIFY(Linker({BackendChoice::Cuda}, Workload{1, 1}).status().onGpu);
+  }
+
+  void autoChoosesAlikeOnAnyNumberOfThreads() {
+    for (int power = 20; power < 36; ++power) {
+      const Workload workload{std::ldexp(1, power), 128};
+      QCOMPARE(Linker({.threads = 1}, workload).status().onGpu, Linker({}, workload).status().onGpu);
+    }
   }
 
   void aFailingCardHandsOverToTheCpu() {
