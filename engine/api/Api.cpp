@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <future>
 #include <limits>
 #include <string>
 #include <vector>
@@ -93,25 +94,28 @@ SetView checkedSet(const coppice_set& set, std::int64_t index) try {
   throw Error("set {}: {}", index, error.what());
 }
 
-void linkRagged(std::span<const SetView> sets, Metric metric, const EngineOptions& options, double* trees) {
+Workload workloadOf(std::span<const SetView> sets, Metric metric) {
   Workload workload;
   for (const SetView& set : sets) {
     workload.squaredRows += static_cast<double>(set.rows) * set.rows;
     if (metric != Metric::Precomputed) workload.columns = std::max(workload.columns, set.columns);
-    if (set.rows > 1) requireArray("trees", trees, sizeof(double));
   }
-  Linker linker(options, workload);
+  return workload;
+}
+
+/// Returns the warnings.
+std::string linkRagged(Linker linker, std::span<const SetView> sets, Metric metric, double* trees) {
   const bool startedOnGpu = linker.status().onGpu;
   const std::vector<LinkedSet> results = linker.link(sets, {metric});
-  if (startedOnGpu && !linker.status().onGpu) {
-    lastWarnings += fmt::format("{}; the CPU took over\n", linker.status().reason);
-  }
+  std::string warnings;
+  if (startedOnGpu && !linker.status().onGpu) warnings = linker.status().reason + "; the CPU took over\n";
   for (std::size_t i = 0; i < results.size(); ++i) {
     if (!results[i].fault.empty()) throw Error("set {}: {}", i, results[i].fault);
-    for (const std::string& warning : results[i].warnings) lastWarnings += fmt::format("set {}: {}\n", i, warning);
+    for (const std::string& warning : results[i].warnings) warnings += fmt::format("set {}: {}\n", i, warning);
     writeMatrix(results[i].tree, trees);
     trees += 4 * results[i].tree.merges.size();
   }
+  return warnings;
 }
 
 }  // namespace
@@ -160,8 +164,16 @@ int coppice_linkage(const coppice_set* sets, int64_t count, const char* metric, 
     requireRange("threads", threads, 0);
     if (count > 0) requireArray("sets", sets, alignof(coppice_set));
     std::vector<SetView> views(count);
-    for (std::int64_t i = 0; i < count; ++i) views[i] = checkedSet(sets[i], i);
-    linkRagged(views, checkedMetric(metric), {checkedBackend(backend), device, threads}, trees);
+    for (std::int64_t i = 0; i < count; ++i) {
+      views[i] = checkedSet(sets[i], i);
+      if (views[i].rows > 1) requireArray("trees", trees, sizeof(double));
+    }
+    const Metric chosen = checkedMetric(metric);
+    const EngineOptions options{checkedBackend(backend), device, threads};
+    const Workload workload = workloadOf(views, chosen);
+    // Selecting a card binds the thread to it, for torch as well, so that is done on a thread of our own.
+    const auto where = triesCuda(options.backend, workload) ? std::launch::async : std::launch::deferred;
+    lastWarnings = std::async(where, [&] { return linkRagged(Linker(options, workload), views, chosen, trees); }).get();
   });
 }
 

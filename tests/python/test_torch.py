@@ -1,5 +1,8 @@
 """torch tensors through the Python package. The NumPy route, which is tested against SciPy, is the reference."""
 
+import ctypes
+from concurrent.futures import ThreadPoolExecutor
+
 import coppice
 import numpy as np
 import pytest
@@ -56,3 +59,15 @@ def test_work_is_queued_on_the_current_stream():
         results = coppice.ward(distances.copy_(source), 9)
         assert not torch.cuda.current_stream().query()
         assert_matches_numpy(results, source)
+
+
+@needs_gpu
+def test_linkage_leaves_the_callers_choice_of_card_alone():
+    def context_after_linking():
+        coppice.linkage(np.eye(3), backend="cuda")
+        context = ctypes.c_void_p()
+        assert ctypes.CDLL("libcuda.so.1").cuCtxGetCurrent(ctypes.byref(context)) == 0
+        return context.value
+
+    with ThreadPoolExecutor(1) as fresh:
+        assert fresh.submit(context_after_linking).result() is None

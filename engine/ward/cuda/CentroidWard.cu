@@ -95,6 +95,22 @@ __global__ void moveCentroids(const PlanRow* pairs, const Points points) {
   for (int k = threadIdx.x; k < points.width; k += blockDim.x) first[k] += (second[k] - first[k]) * pair.size;
 }
 
+/// In portions: a card that drives a display kills a kernel after some seconds, and the job can be cancelled between.
+void searchInPortions(CentroidWorkspace work, const Points& points, const RoundCounts& counts, const Tuning& tuning,
+                      cudaStream_t stream, const Progress& progress) {
+  const int blocksWanted = Card::current().multiprocessors * tuning.searchBlocksPerMultiprocessor;
+  const std::int64_t portion =
+      divideUp(tuning.termsPerSearch, std::int64_t{counts.live} * points.width * tileRows) * tileRows;
+  for (std::int64_t done = 0; done < counts.searches; done += portion, work.toSearch += portion) {
+    if (done > 0) check(cudaStreamSynchronize(stream), "link the sets");
+    progress.throwIfCancelled();
+    const auto searches = static_cast<int>(std::min(portion, counts.searches - done));
+    const std::int64_t tiles = divideUp(searches, tileRows);
+    const std::int64_t splits = std::min(divideUp(blocksWanted, tiles), divideUp(counts.live, tileRows));
+    findNeighbours<<<dim3(tiles, splits), tileThreads, 0, stream>>>(work, points, {counts.live, 0, searches});
+  }
+}
+
 }  // namespace
 
 CentroidWorkspace carveCentroidWorkspace(Carver& memory, std::int32_t rows) {
@@ -109,17 +125,12 @@ CentroidWorkspace carveCentroidWorkspace(Carver& memory, std::int32_t rows) {
           .pairs = memory.take<PlanRow>(rows)};
 }
 
-void linkCentroids(const Batch& batch, const Points& points, CentroidWorkspace work, cudaStream_t stream,
-                   const Progress& progress) {
+void linkCentroids(const Batch& batch, const Points& points, CentroidWorkspace work, const Tuning& tuning,
+                   cudaStream_t stream, const Progress& progress) {
   const int rows = batch.capacity;
-  const int blocksWanted = Card::current().multiprocessors * 16;
   startAsLeaves<<<divideUp(rows, listThreads), listThreads, 0, stream>>>(work, rows);
   for (RoundCounts counts{rows, 0, rows}; counts.live > 1;) {
-    if (counts.searches > 0) {
-      const std::int64_t tiles = divideUp(counts.searches, tileRows);
-      const std::int64_t splits = std::min(divideUp(blocksWanted, tiles), divideUp(counts.live, tileRows));
-      findNeighbours<<<dim3(tiles, splits), tileThreads, 0, stream>>>(work, points, counts);
-    }
+    searchInPortions(work, points, counts, tuning, stream, progress);
     // A merge can tie with a neighbour that is already noted, and leave pointers that run in a circle.
     pairReciprocalNeighbours<<<1, listThreads, 0, stream>>>(work, counts.live, rows, counts.searches == 0);
     check(cudaGetLastError(), "start a round");

@@ -32,7 +32,7 @@ struct CentroidWorkspace {
 
 /// Links and cuts a batch of one Euclidean set in memory linear in its size, overwriting the points with centroids.
 /// Waits for the stream in every round.
-void linkCentroids(const Batch& batch, const Points& points, CentroidWorkspace work, cudaStream_t stream,
-                   const Progress& progress);
+void linkCentroids(const Batch& batch, const Points& points, CentroidWorkspace work, const Tuning& tuning,
+                   cudaStream_t stream, const Progress& progress);
 
 }  // namespace coppice::cuda

@@ -9,7 +9,7 @@ if(NOT COPPICE_CUDA OR NOT CUDAToolkit_FOUND)
   return()
 endif()
 
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   # The driver compiles the last entry's PTX for later cards.
   set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
 endif()

@@ -22,6 +22,9 @@ public:
     usableBytes_ -= usableBytes_ / 16;
   }
 
+  /// The lanes free their memory next, and on a thread with no card selected that would start card 0.
+  ~CudaBackend() override { cudaSetDevice(device_); }
+
   [[nodiscard]] std::string name() const override { return name_; }
 
   [[nodiscard]] double bytesNeeded(std::int32_t rows, std::int32_t columns, Metric metric) const override {
@@ -90,6 +93,7 @@ private:
                     {progress.stop, [&](double share) { progress.report((done + share) / total); }});
         pending.order = pending.order.subspan(shape.sets);
       } catch (const OutOfMemory&) {
+        lane.abandon();
         bool freed = false;
         for (Lane& other : lanes_) {
           other.collect();
@@ -119,8 +123,7 @@ std::unique_ptr<Backend> openCudaBackend(int device, const Tuning& tuning) {
   }
   if (status == cudaErrorNoDevice) throw Error("there is no NVIDIA card");
   check(status, "start");
-  if (device < 0 || device >= devices)
-    throw Error("there is no card {}: --device counts from 0 to {}", device, devices - 1);
+  if (device < 0 || device >= devices) throw Error("there is no card {}: they count from 0 to {}", device, devices - 1);
 
   cudaDeviceProp card{};
   check(cudaGetDeviceProperties(&card, device), "query the card");

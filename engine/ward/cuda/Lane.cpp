@@ -124,7 +124,7 @@ void Lane::submit(Group group, const std::optional<CutRule>& cut, const Progress
                     .counts = onCard.counts};
   const Points points{onCard.prepared, onCard.starts, widthOf(shape)};
   if (shape.isMatrixFree(tuning_)) {
-    linkCentroids(batch, points, card.centroidWork, stream, progress);
+    linkCentroids(batch, points, card.centroidWork, tuning_, stream, progress);
   } else {
     if (!isPrecomputed(shape)) computeDistances(batch, points, geometryOf(shape.metric), card.distances, stream);
     linkMatrices(batch, {card.distances, paddedWidth(shape.capacity)}, card.matrixWork, tuning_, stream, progress);

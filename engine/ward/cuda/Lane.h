@@ -36,7 +36,7 @@ class Lane {
 public:
   explicit Lane(const Tuning& tuning);
 
-  /// Uploads and starts a group. Throws `OutOfMemory` before anything has started.
+  /// Uploads and starts a group. Kernels load when first launched, so even `OutOfMemory` can leave work to `abandon`.
   void submit(Group group, const std::optional<CutRule>& cut, const Progress& progress);
   /// Waits for the group in flight, if any, and writes its results.
   void collect();

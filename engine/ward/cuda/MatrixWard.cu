@@ -1,6 +1,3 @@
-#include <tuple>
-
-#include "ward/cuda/DeviceWard.h"
 #include "ward/cuda/Finish.cuh"
 #include "ward/cuda/MatrixWard.h"
 #include "ward/cuda/Passes.cuh"
@@ -42,26 +39,3 @@ void linkMatrices(const Batch& batch, const Matrices& distances, const Workspace
 }
 
 }  // namespace coppice::cuda
-
-namespace coppice {
-
-std::size_t deviceWorkspaceBytes(std::int64_t sets, std::int32_t rows) {
-  cuda::Carver measure;
-  std::ignore = cuda::carveMatrixWorkspace(measure, sets, rows, {});
-  return measure.bytes();
-}
-
-void linkOnDevice(const MatrixBatch& given, void* workspace, void* stream) {
-  const cuda::Batch batch{.sets = given.sets,
-                          .capacity = given.rows,
-                          .cut = {CutRule::Kind::Clusters, static_cast<double>(given.clusters)},
-                          .trees = given.trees,
-                          .labels = given.labels,
-                          .counts = given.counts};
-  cuda::Carver memory(workspace);
-  cuda::linkMatrices(batch, {given.distances, given.rows},
-                     cuda::carveMatrixWorkspace(memory, given.sets, given.rows, {}), {},
-                     static_cast<cudaStream_t>(stream));
-}
-
-}  // namespace coppice

@@ -22,6 +22,7 @@ Card Card::current() {
   check(cudaGetDevice(&device), "find the card");
   check(cudaDeviceGetAttribute(&card.multiprocessors, cudaDevAttrMultiProcessorCount, device), "query the card");
   check(cudaDeviceGetAttribute(&card.sharedBytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device), "query the card");
+  check(cudaDeviceGetAttribute(&card.readsHostMemory, cudaDevAttrPageableMemoryAccess, device), "query the card");
   card.sharedBytes -= staticSharedBytes;
   return card;
 }

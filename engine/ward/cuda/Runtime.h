@@ -16,6 +16,8 @@ struct Card {
   int multiprocessors = 0;
   /// The most dynamic shared memory that one block can have.
   int sharedBytes = 0;
+  /// Whether kernels can use any host pointer.
+  int readsHostMemory = 0;
 
   [[nodiscard]] static Card current();
 };

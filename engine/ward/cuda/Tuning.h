@@ -40,6 +40,10 @@ struct Tuning {
   /// A batch from a file then spans both lanes.
   std::size_t uploadBytes = std::size_t{24} << 20;
   std::size_t groupBytes = std::size_t{4} << 30;
+  /// The terms that one launch of a search among centroids sums, about a twentieth of a second.
+  std::int64_t termsPerSearch = std::int64_t{1} << 39;
+  /// 16, 64 and 256 take 4.35, 4.08 and 4.04 seconds for 500,000 rows of 32.
+  std::int32_t searchBlocksPerMultiprocessor = 256;
 };
 
 /// Nearest neighbours that a pass keeps for each row: one cache line's worth.

@@ -2,6 +2,7 @@
 
 #include <QTest>
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <random>
 
@@ -116,6 +117,7 @@ void addRoutes() {
   QTest::newRow("passes almost to the root") << Tuning{.onChipRows = 8, .unwatchedRows = 0, .stagedColumns = 100};
   QTest::newRow("rounds off chip") << Tuning{.onChipRows = 8, .stallShare = 1};
   QTest::newRow("centroids") << Tuning{.matrixRows = 0};
+  QTest::newRow("centroids, searched in portions") << Tuning{.matrixRows = 0, .termsPerSearch = 1};
 }
 
 }  // namespace
@@ -192,6 +194,25 @@ private slots:
     QCOMPARE(results[4].count, -1);
     sets.resize(3);
     verify(results, sets, Metric::Precomputed);
+  }
+
+  void hostPointersAreRefusedUnlessTheCardCanReadThem() {
+    const std::array<float, 4> distances{0, 3, 3, 0};
+    std::array<double, 4> tree{};
+    std::array<std::int32_t, 3> labelsAndCount{};
+    cuda::Buffer workspace(cuda::Buffer::Place::Card);
+    const auto linkFromHost = [&] {
+      linkOnDevice({distances.data(), 1, 2, 1, tree.data(), labelsAndCount.data(), &labelsAndCount[2]},
+                   workspace.reserve(deviceWorkspaceBytes(1, 2)), nullptr);
+    };
+    if (cuda::Card::current().readsHostMemory != 0) {
+      linkFromHost();
+      QCOMPARE(cudaDeviceSynchronize(), cudaSuccess);
+      QCOMPARE(tree[2], 3);
+    } else {
+      QVERIFY_THROWS_EXCEPTION(Error, linkFromHost());
+      QCOMPARE(cudaDeviceSynchronize(), cudaSuccess);
+    }
   }
 
   void aCancelledJobLeavesTheBackendUsable() {
