@@ -120,6 +120,7 @@ UNREADABLE = {
     "an id twice": (changed(5, 0, int(TREE[2, 0])), "row 5 (line 7) merges node"),
     "a wrong size": (changed(5, 3, 30), "row 5 (line 7) gives the size 30"),
     "cut off": (text(WHOLE[:-1].to_csv()), "row"),
+    "two without names": (lambda path: np.savetxt(path, np.vstack([TREE, TREE])), "first 32 rows are a whole tree"),
     "another set's": (lambda path: np.savetxt(path, TREES["=ash"]), "50 leaves"),
 }
 
