@@ -9,31 +9,10 @@
 #include "widgets/tree/HeightScale.h"
 
 namespace coppice {
-namespace {
-
-/// Makes an axis run from 0 to 1, with `labels` at their shares of it.
-void labelShares(QCPAxis* axis, const QFont& font, const QMap<double, QString>& labels) {
-  const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-  ticker->setTicks(labels);
-  axis->setTicker(ticker);
-  axis->setRange(0, 1);
-  dressAxis(axis, font, theme().border);
-}
-
-}  // namespace
-
-ComparePlot::ComparePlot(const char* name, const QString& description) {
-  setObjectName(name);
-  setAccessibleName(description.section('\n', 0, 0));
-  setToolTip(plainTip(description));
-  setAttribute(Qt::WA_OpaquePaintEvent);
-  setMinimumSize(200, 110);
-}
 
 void ComparePlot::setComparison(ShownComparisonPtr shown) {
   shown_ = std::move(shown);
-  chart_ = {};
-  update();
+  redraw();
 }
 
 void ComparePlot::setClusters(std::int32_t clusters) {
@@ -41,46 +20,10 @@ void ComparePlot::setClusters(std::int32_t clusters) {
   update();
 }
 
-QRect ComparePlot::area() const {
-  const int line = fontMetrics().height();
-  return rect().adjusted(3 * line + 4, line / 2 + 2, -3 * line / 2, -2 * line - 8);
-}
-
-QPointF ComparePlot::pixelOf(const QPointF& shares) const {
-  return area().bottomLeft() + QPointF(shares.x() * area().width(), -shares.y() * area().height());
-}
-
-void ComparePlot::drawChart() {
-  chart_ = QPixmap(size() * devicePixelRatio());
-  chart_.setDevicePixelRatio(devicePixelRatio());
-  chart_.fill(theme().panel);
-  if (!shown_) return;
-  QCustomPlot plot;
-  plot.setBackground(theme().panel);
-  plot.axisRect()->setAutoMargins(QCP::msNone);
-  plot.axisRect()->setMargins(
-      {area().left(), area().top(), rect().right() - area().right(), rect().bottom() - area().bottom()});
-  fill(plot);
-  QCPPainter painter(&chart_);
-  plot.toPainter(&painter, width(), height());
-}
-
-void ComparePlot::paintEvent(QPaintEvent* /*event*/) {
-  if (chart_.size() != size() * devicePixelRatio()) drawChart();
-  QPainter painter(this);
-  painter.drawPixmap(0, 0, chart_);
-  if (!shown_) return;
-  const QPointF mark = pointOf(std::clamp(clusters_, 1, shown_->leaves()));
-  for (int y = area().top(); y < area().bottom() - 3; y += 7)
-    painter.fillRect(qRound(mark.x()), y, 1, 4, theme().accent);
-  painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(QPen(theme().panel, 1.5));
-  painter.setBrush(theme().accent);
-  painter.drawEllipse(mark + QPointF(0.5, 0), 5.5, 5.5);
-}
-
-void ComparePlot::changeEvent(QEvent* event) {
-  if (event->type() == QEvent::StyleChange || event->type() == QEvent::FontChange) chart_ = {};
+void ComparePlot::paintMarks(QPainter& painter) const {
+  const QPointF mark = sharesOf(std::clamp(clusters_, 1, shown_->leaves()));
+  paintGuide(painter, mark);
+  paintDot(painter, mark, theme().accent);
 }
 
 AgreementPlot::AgreementPlot()
@@ -89,6 +32,8 @@ AgreementPlot::AgreementPlot()
           "The adjusted Rand index of the two cuts, at each number of clusters\n"
           "1 means the same clusters, and 0 no more agreement than by chance.\n\nClick or drag to move the cut.") {
   setCursor(Qt::PointingHandCursor);
+  connect(this, &SharePlot::shareRequested, this,
+          [this](double share) { emit clustersRequested(qRound(std::pow(shown()->leaves(), share))); });
 }
 
 QPointF AgreementPlot::sharesOf(std::int32_t clusters) const {
@@ -99,31 +44,17 @@ void AgreementPlot::fill(QCustomPlot& plot) const {
   const std::int32_t leaves = shown()->leaves();
   QMap<double, QString> counts{{1.0, countText(leaves)}};
   for (std::int32_t count = 1; sharesOf(count).x() < 0.8; count *= 10) counts[sharesOf(count).x()] = countText(count);
-  labelShares(plot.xAxis, font(), counts);
-  labelShares(plot.yAxis, font(), {{0, "0"}, {0.5, "0.5"}, {1, "1"}});
-  plot.xAxis->grid()->setVisible(false);
+  labelShares(plot.xAxis, counts);
+  labelShares(plot.yAxis, {{0, "0"}, {0.5, "0.5"}, {1, "1"}});
   plot.xAxis->setLabel("adjusted Rand index against clusters");
   // The curve of two equal trees runs along the top edge, and must not be clipped to half its width.
   const double spare = 2.0 / area().height();
   plot.axisRect()->setMargins(plot.axisRect()->margins() - QMargins(0, 2, 0, 0));
   plot.yAxis->setRange(0, 1 + spare);
 
-  QCPGraph* curve = plot.addGraph();
-  for (std::int32_t count = 1; count <= leaves; ++count) curve->addData(sharesOf(count).x(), sharesOf(count).y());
-  QColor wash = theme().accent;
-  wash.setAlphaF(0.08F);
-  curve->setBrush(wash);
-  curve->setPen(QPen(theme().accent, 2, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-}
-
-void AgreementPlot::mousePressEvent(QMouseEvent* event) {
-  mouseMoveEvent(event);
-}
-
-void AgreementPlot::mouseMoveEvent(QMouseEvent* event) {
-  if (!shown() || !event->buttons().testFlag(Qt::LeftButton)) return;
-  const double share = std::clamp((event->position().x() - area().left()) / area().width(), 0.0, 1.0);
-  emit clustersRequested(qRound(std::pow(shown()->leaves(), share)));
+  std::vector<QPointF> curve;
+  for (std::int32_t count = 1; count <= leaves; ++count) curve.push_back(sharesOf(count));
+  addMainCurve(plot, curve);
 }
 
 HeightsPlot::HeightsPlot()
@@ -150,9 +81,8 @@ void HeightsPlot::fill(QCustomPlot& plot) const {
     for (const double height : HeightScale(shown()->set(side)->tree(), HeightScale::Kind::Linear).ticks(0.24)) {
       ticks[height / topOf(side)] = QString::number(height, 'g', 3);
     }
-    labelShares(side == Side::Ours ? plot.xAxis : plot.yAxis, font(), ticks);
+    labelShares(side == Side::Ours ? plot.xAxis : plot.yAxis, ticks);
   }
-  plot.xAxis->grid()->setVisible(false);
   plot.xAxis->setLabel("their heights against Coppice's");
   QCPGraph* equal = plot.addGraph();
   equal->setData({0, 1}, {0, topOf(Side::Ours) / topOf(Side::Theirs)});

@@ -1,20 +1,14 @@
 #pragma once
 
-#include <QPixmap>
-#include <QWidget>
-
 #include "widgets/compare/ShownComparison.h"
-
-class QCustomPlot;
+#include "widgets/theme/SharePlot.h"
 
 namespace coppice {
 
-/// A small chart of a comparison. It is drawn once; a step of the slider only moves the mark on it.
-class ComparePlot : public QWidget {
-  Q_OBJECT
-
+/// A chart of a comparison, with the cut marked on it.
+class ComparePlot : public SharePlot {
 public:
-  ComparePlot(const char* name, const QString& description);
+  using SharePlot::SharePlot;
 
   void setComparison(ShownComparisonPtr shown);
   void setClusters(std::int32_t clusters);
@@ -24,22 +18,14 @@ public:
 
 protected:
   [[nodiscard]] const ShownComparisonPtr& shown() const { return shown_; }
-  [[nodiscard]] QRect area() const;
-  [[nodiscard]] QPointF pixelOf(const QPointF& shares) const;
-
-  /// A count's place in the chart, whose axes both run from 0 to 1.
+  /// A count's place in the chart.
   [[nodiscard]] virtual QPointF sharesOf(std::int32_t clusters) const = 0;
-  virtual void fill(QCustomPlot& plot) const = 0;
-
-  void paintEvent(QPaintEvent* event) override;
-  void changeEvent(QEvent* event) override;
+  [[nodiscard]] bool isBlank() const override { return !shown_; }
+  void paintMarks(QPainter& painter) const override;
 
 private:
-  void drawChart();
-
   ShownComparisonPtr shown_;
   std::int32_t clusters_ = 1;
-  QPixmap chart_;
 };
 
 /// The adjusted Rand index against the number of clusters. A click or drag asks for that count.
@@ -55,8 +41,6 @@ signals:
 protected:
   [[nodiscard]] QPointF sharesOf(std::int32_t clusters) const override;
   void fill(QCustomPlot& plot) const override;
-  void mousePressEvent(QMouseEvent* event) override;
-  void mouseMoveEvent(QMouseEvent* event) override;
 };
 
 /// Their sorted heights against ours.

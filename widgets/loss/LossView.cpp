@@ -104,7 +104,7 @@ QWidget* LossView::canvas() const {
 }
 
 QPoint LossView::pointOf(double shareKept) const {
-  return plot_->pointOf({shareKept, 0.5}).toPoint();
+  return plot_->pixelOf({shareKept, 0.5}).toPoint();
 }
 
 }  // namespace coppice
