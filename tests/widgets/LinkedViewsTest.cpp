@@ -100,6 +100,35 @@ private slots:
     QVERIFY(tipAt(rig.content.canvas(), rig.content.pointOf(1)).contains("Protected"));
   }
 
+  void rowsOutsideTheGridStandBesideIt() {
+    SetContent content = patches();
+    content.rows = 28;
+    Rig rig(setOf(content, randomTree(28)), count(5));
+    auto* others = rig.findChild<QWidget*>("textCanvas");
+    QVERIFY(others->isVisible());
+    for (const int row : {0, 1, 24, 25, 27}) {
+      rig.moveTo(rig.content.canvas(), rig.content.pointOf(row));
+      QCOMPARE(rig.highlight.hovered, rig.cut->clusterOfRow(row));
+    }
+    QVERIFY(tipAt(others, others->mapFromGlobal(rig.content.canvas()->mapToGlobal(rig.content.pointOf(26))))
+                .startsWith("row 26"));
+    content.rows = 24;
+    content.grid.firstRow = 0;
+    rig.set = setOf(content, randomTree(24));
+    rig.cutBy(count(5));
+    QVERIFY(!others->isVisible());
+  }
+
+  void theEndOfAVeryLongTextIsDrawn() {
+    // QPainter promises nothing beyond 32,767 pixels.
+    Rig rig(setOf(words(60'000), chain(60'000, 1)), count(1));
+    rig.mark({.matches = {59'999}});
+    QVERIFY(rig.content.pointOf(0).y() < -(1 << 16));
+    const QImage last = around(shot(rig.content.canvas()), rig.content.pointOf(59'999));
+    QVERIFY(pixelsOf(last, theme().tint(theme().match, 0.85)) > 10);
+    QVERIFY(pixelsOf(last, theme().tint(theme().match, 0.85)) < 100);
+  }
+
   void theListPinsStepsAndZooms() {
     Rig rig(setOf(words(200), randomTree(200)), count(9));
     auto* table = rig.findChild<QTableView*>("clusterRows");

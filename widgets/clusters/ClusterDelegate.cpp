@@ -47,7 +47,7 @@ void paintPatches(QPainter& painter, const QRect& room, const ShownSet& set, Nod
   for (std::ptrdiff_t i = 0; i < shown; ++i, tile.translate(tile.width() + 2, 0)) {
     const std::int32_t patch = set.rowOf(leaves[i * std::ssize(leaves) / shown]) - grid.firstRow;
     painter.fillRect(tile, theme().border);
-    if (patch < 0 || patch >= grid.width * grid.height) continue;
+    if (patch < 0 || patch >= grid.patches()) continue;
     const auto [down, across] = std::div(patch, grid.width);
     painter.drawImage(tile, grid.image, QRectF({across * patchSize.width(), down * patchSize.height()}, patchSize));
   }

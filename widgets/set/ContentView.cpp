@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QContextMenuEvent>
+#include <QGridLayout>
 #include <QGuiApplication>
 #include <QMenu>
 
@@ -28,10 +29,11 @@ ContentView::ContentView(QWidget* parent)
     : LinkedView(parent),
       title_(plainLabel({}, "title")),
       hint_(new ElidedLabel("caption")),
+      othersTitle_(plainLabel("rows outside the grid", "caption")),
       text_(new TextCanvas(this)),
       patches_(new PatchCanvas(this)),
       points_(new PointCanvas(this)),
-      current_(points_) {
+      main_(points_) {
   setRole(this, "surface");
   setAccessibleName("The set");
   hint_->setObjectName("contentHint");
@@ -47,29 +49,38 @@ ContentView::ContentView(QWidget* parent)
   column->setContentsMargins({});
   column->setSpacing(0);
   column->addLayout(header);
-  for (RowCanvas* canvas : {text_, patches_, points_}) {
-    column->addWidget(canvas, 1);
-    relay(canvas);
-  }
+
+  othersTitle_->setContentsMargins(17, 0, 18, 2);
+  auto* body = new QGridLayout;
+  body->setSpacing(0);
+  body->addWidget(patches_, 0, 0, 2, 1);
+  body->addWidget(points_, 0, 0, 2, 1);
+  body->addWidget(othersTitle_, 0, 1);
+  body->addWidget(text_, 1, 1);
+  body->setRowStretch(1, 1);
+  column->addLayout(body, 1);
+  for (const RowCanvas* canvas : canvases()) relay(canvas);
   ContentView::showSet();
 }
 
 void ContentView::showSet() {
-  current_->setCut(nullptr);
-  current_ = points_;
-  if (cut() && cut()->set().hasText()) current_ = text_;
-  if (cut() && cut()->set().hasGrid()) current_ = patches_;
-  for (RowCanvas* canvas : {text_, patches_, points_}) canvas->setVisible(canvas == current_);
+  main_ = points_;
+  if (cut() && cut()->set().hasText()) main_ = text_;
+  if (cut() && cut()->set().hasGrid()) main_ = patches_;
+  const bool hasOthers = main_ == patches_ && cut()->set().content().grid.patches() < cut()->set().content().rows;
+  for (RowCanvas* canvas : canvases()) canvas->setVisible(canvas == main_ || (canvas == text_ && hasOthers));
+  othersTitle_->setVisible(hasOthers);
+  text_->setMaximumWidth(hasOthers ? othersTitle_->sizeHint().width() : QWIDGETSIZE_MAX);
   title_->setText(cut() ? titleOf(cut()->set()) : QString());
   showHint();
 }
 
 void ContentView::showCut() {
-  current_->setCut(cut());
+  for (RowCanvas* canvas : canvases()) canvas->setCut(canvas->isHidden() ? nullptr : cut());
 }
 
 void ContentView::showHighlight() {
-  current_->setHighlight(highlight());
+  for (RowCanvas* canvas : canvases()) canvas->setHighlight(highlight());
   showHint();
 }
 
@@ -82,7 +93,7 @@ void ContentView::showHint() {
     hint_->setText(set.hasText() ? size + ":  " + set.members(node, 8).join("  ") : size);
   } else if (!highlight().matches.empty()) {
     hint_->setText(counted(std::ssize(highlight().matches), set.rowNoun()) + " found");
-  } else if (current_ == points_ && set.content().points.empty() && set.tree().leaves > 1) {
+  } else if (main_ == points_ && set.content().points.empty() && set.tree().leaves > 1) {
     hint_->setText("this set has no tokens, patches or vectors to show");
   } else {
     hint_->setText(set.tree().leaves > 1 ? "hover a " + set.rowNoun() + " to see what it merges with" : QString());
@@ -114,11 +125,12 @@ void ContentView::contextMenuEvent(QContextMenuEvent* event) {
 }
 
 QWidget* ContentView::canvas() const {
-  return current_;
+  return main_;
 }
 
 QPoint ContentView::pointOf(std::int32_t row) const {
-  return current_->pointOf(row);
+  const bool isBeside = main_ == patches_ && !cut()->set().content().grid.holds(row);
+  return isBeside ? text_->pos() - main_->pos() + text_->pointOf(row) : main_->pointOf(row);
 }
 
 }  // namespace coppice

@@ -32,14 +32,17 @@ protected:
   void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
+  [[nodiscard]] std::array<RowCanvas*, 3> canvases() const { return {text_, patches_, points_}; }
   void showHint();
 
   QLabel* title_;
   ElidedLabel* hint_;
+  QLabel* othersTitle_;
   RowCanvas* text_;
   RowCanvas* patches_;
   RowCanvas* points_;
-  RowCanvas* current_;
+  /// The one on show. Beside patches, the text shows the rows that are none.
+  RowCanvas* main_;
 };
 
 }  // namespace coppice

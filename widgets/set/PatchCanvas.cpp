@@ -66,7 +66,7 @@ std::int32_t PatchCanvas::rowAt(const QPointF& point) {
 }
 
 std::vector<QRgb> PatchCanvas::tints() const {
-  std::vector<QRgb> colours(static_cast<std::size_t>(grid().width) * grid().height);
+  std::vector<QRgb> colours(grid().patches());
   const int resting = highlight().pinned == noNode ? 150 : 50;
   for (std::int32_t patch = 0; patch < std::ssize(colours); ++patch) {
     const std::int32_t row = grid().firstRow + patch;
@@ -81,7 +81,7 @@ std::vector<QRgb> PatchCanvas::tints() const {
 std::vector<QRgb> PatchCanvas::pooledColours() const {
   const ShownSet& set = cut()->set();
   const auto* own = reinterpret_cast<const QRgb*>(patchColours_.constBits());
-  std::vector<QRgb> colours(own, own + static_cast<std::ptrdiff_t>(grid().width) * grid().height);
+  std::vector<QRgb> colours(own, own + grid().patches());
   std::vector<std::int32_t> patches;
   for (const NodeId cluster : cut()->clusters()) {
     patches.clear();

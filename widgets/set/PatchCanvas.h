@@ -21,7 +21,6 @@ protected:
   void paint(QPainter& painter) override;
 
 private:
-  [[nodiscard]] const PatchPicture& grid() const { return cut()->set().content().grid; }
   [[nodiscard]] std::int32_t rowOf(int x, int y) const { return grid().firstRow + y * grid().width + x; }
   /// A patch's place within a panel.
   [[nodiscard]] QRect cell(int x, int y) const;

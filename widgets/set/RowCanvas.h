@@ -20,6 +20,7 @@ protected:
   virtual void paint(QPainter& painter) = 0;
 
   void ensureLayout();
+  [[nodiscard]] const PatchPicture& grid() const { return cut()->set().content().grid; }
   /// Whether a row is under the hovered or the pinned node.
   [[nodiscard]] bool isLit(std::int32_t row) const;
   [[nodiscard]] bool anyLit() const { return highlight().hovered != noNode || highlight().pinned != noNode; }

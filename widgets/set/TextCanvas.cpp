@@ -12,6 +12,16 @@ namespace {
 constexpr QPoint margin(15, 4);
 constexpr double corner = 4;
 
+std::vector<WordPiece> piecesOf(const ShownSet& set) {
+  if (!set.hasGrid()) return set.pieces();
+  const SetContent& content = set.content();
+  QStringList tokens;
+  for (std::int32_t row = 0; row < content.rows; ++row) {
+    if (!content.grid.holds(row)) tokens << (content.tokens.isEmpty() ? set.labelOf(row) : content.tokens[row]);
+  }
+  return wordPieces(tokens);
+}
+
 }  // namespace
 
 TextCanvas::TextCanvas(QWidget* parent) : RowCanvas(parent), scroll_(new QScrollBar(Qt::Vertical, this)) {
@@ -35,27 +45,37 @@ QPoint TextCanvas::origin() const {
   return margin - QPoint(0, scroll_->value());
 }
 
-std::pair<std::int32_t, std::int32_t> TextCanvas::rowsInView() const {
+std::pair<std::int32_t, std::int32_t> TextCanvas::piecesInView() const {
   return flow_.between(-origin().y(), height() - origin().y());
+}
+
+std::int32_t TextCanvas::rowOf(std::int32_t piece) const {
+  return piece < grid().firstRow ? piece : piece + grid().patches();
+}
+
+QRect TextCanvas::boxOfRow(std::int32_t row) const {
+  return flow_.boxOf(row < grid().firstRow ? row : row - grid().patches());
 }
 
 QPoint TextCanvas::pointOf(std::int32_t row) {
   ensureLayout();
-  return flow_.boxOf(row).center() + origin();
+  return boxOfRow(row).center() + origin();
 }
 
 std::int32_t TextCanvas::rowAt(const QPointF& point) {
-  return flow_.pieceAt(point.toPoint() - origin());
+  const std::int32_t piece = flow_.pieceAt(point.toPoint() - origin());
+  return piece < 0 ? noRow : rowOf(piece);
 }
 
 void TextCanvas::showSet() {
   RowCanvas::showSet();
+  pieces_ = cut() ? piecesOf(cut()->set()) : std::vector<WordPiece>();
   revealed_ = {};
   scroll_->setValue(0);
 }
 
 void TextCanvas::layOut() {
-  flow_ = TextFlow(cut()->set().pieces(), textFont(), std::max(40, width() - 2 * margin.x()));
+  flow_ = TextFlow(pieces_, textFont(), std::max(40, width() - 2 * margin.x()));
   stencil_ = {};
   const int barWidth = scroll_->sizeHint().width();
   scroll_->setGeometry(width() - barWidth - 1, 0, barWidth, height());
@@ -67,7 +87,7 @@ void TextCanvas::layOut() {
 
 void TextCanvas::cutStencil() {
   const ShownSet& set = cut()->set();
-  const auto [first, end] = rowsInView();
+  const auto [first, end] = piecesInView();
   stencil_ = QImage(size() * devicePixelRatio(), QImage::Format_ARGB32_Premultiplied);
   stencil_.setDevicePixelRatio(devicePixelRatio());
   stencil_.fill(theme().surface);
@@ -77,21 +97,20 @@ void TextCanvas::cutStencil() {
   painter.setPen(Qt::NoPen);
   painter.setBrush(Qt::black);
   painter.setCompositionMode(QPainter::CompositionMode_DestinationOut);
-  for (std::int32_t row = first; row < end; ++row) {
-    QRect word = flow_.boxOf(row);
-    while (flow_.touchesNext(row)) word |= flow_.boxOf(++row);
+  for (std::int32_t piece = first; piece < end; ++piece) {
+    QRect word = flow_.boxOf(piece);
+    while (flow_.touchesNext(piece)) word |= flow_.boxOf(++piece);
     painter.drawRoundedRect(word, corner, corner);
   }
 
   painter.setCompositionMode(QPainter::CompositionMode_SourceOver);
   painter.setFont(textFont());
   const int baseline = 3 + painter.fontMetrics().ascent();
-  for (std::int32_t row = first; row < end; ++row) {
-    const QRect box = flow_.boxOf(row);
-    const bool isProtected = set.leafOf(row) < 0 && set.content().problem.isEmpty();
+  for (std::int32_t piece = first; piece < end; ++piece) {
+    const QRect box = flow_.boxOf(piece);
+    const bool isProtected = set.leafOf(rowOf(piece)) < 0 && set.content().problem.isEmpty();
     painter.setPen(isProtected ? theme().muted : theme().text);
-    painter.drawText(box.topLeft() + QPoint(flow_.paddingBefore(row), baseline),
-                     TextFlow::shownText(set.pieces()[row]));
+    painter.drawText(box.topLeft() + QPoint(flow_.paddingBefore(piece), baseline), TextFlow::shownText(pieces_[piece]));
     if (isProtected) painter.fillRect(box.left() + 2, box.bottom() - 1, box.width() - 4, 2, theme().muted);
   }
 }
@@ -101,12 +120,12 @@ void TextCanvas::paint(QPainter& painter) {
   const Theme& colours = theme();
   const bool dark = colours.mode == Theme::Mode::Dark;
   const double resting = (dark ? 0.32 : 0.24) * (highlight().pinned == noNode ? 1 : 0.45);
-  for (auto [row, end] = rowsInView(); row < end; ++row) {
-    const Hue hue = cut()->hueOfRow(row);
-    const double strength = isLit(row) ? 0.42 : (hue == grey ? 0 : resting);
-    const QColor tint =
-        isMatch(row) ? colours.tint(colours.match, dark ? 0.42 : 0.85) : colours.tint(colours.colourOf(hue), strength);
-    painter.fillRect(flow_.boxOf(row).translated(origin()), tint);
+  for (auto [piece, end] = piecesInView(); piece < end; ++piece) {
+    const Hue hue = cut()->hueOfRow(rowOf(piece));
+    const double strength = isLit(rowOf(piece)) ? 0.42 : (hue == grey ? 0 : resting);
+    const QColor tint = isMatch(rowOf(piece)) ? colours.tint(colours.match, dark ? 0.42 : 0.85)
+                                              : colours.tint(colours.colourOf(hue), strength);
+    painter.fillRect(flow_.boxOf(piece).translated(origin()), tint);
   }
   painter.drawImage(QPoint(), stencil_);
   paintOutlines(painter);
@@ -115,15 +134,16 @@ void TextCanvas::paint(QPainter& painter) {
 void TextCanvas::paintOutlines(QPainter& painter) const {
   painter.setRenderHint(QPainter::Antialiasing);
   painter.translate(origin());
-  for (auto [row, end] = rowsInView(); row < end; ++row) {
-    const bool lit = isLit(row);
-    if (!lit && !isMatch(row)) continue;
+  for (auto [piece, end] = piecesInView(); piece < end; ++piece) {
+    const bool lit = isLit(rowOf(piece));
+    if (!lit && !isMatch(rowOf(piece))) continue;
     // Pieces of a word share one outline, which would otherwise cut through their letters.
-    QRect box = flow_.boxOf(row);
-    while (flow_.touchesNext(row) && isLit(row + 1) == lit && isMatch(row + 1) == isMatch(row)) {
-      box |= flow_.boxOf(++row);
+    QRect box = flow_.boxOf(piece);
+    while (flow_.touchesNext(piece) && isLit(rowOf(piece + 1)) == lit &&
+           isMatch(rowOf(piece + 1)) == isMatch(rowOf(piece))) {
+      box |= flow_.boxOf(++piece);
     }
-    painter.setPen(QPen(lit ? theme().inkOf(cut()->hueOfRow(row)) : theme().text, lit ? 1.5 : 1));
+    painter.setPen(QPen(lit ? theme().inkOf(cut()->hueOfRow(rowOf(piece))) : theme().text, lit ? 1.5 : 1));
     painter.drawRoundedRect(QRectF(box).adjusted(-0.5, -0.5, 0.5, 0.5), corner, corner);
   }
 }
@@ -141,11 +161,12 @@ void TextCanvas::showHighlight() {
 }
 
 /// Scrolls to the first of the rows, unless one of them is in view.
-void TextCanvas::reveal(const std::vector<std::int32_t>& rows) {
+void TextCanvas::reveal(std::vector<std::int32_t> rows) {
+  std::erase_if(rows, [this](std::int32_t row) { return grid().holds(row); });
   if (rows.empty()) return;
   ensureLayout();
   if (std::ranges::any_of(rows, [this](std::int32_t row) { return rect().contains(pointOf(row)); })) return;
-  scroll_->setValue(flow_.boxOf(std::ranges::min(rows)).top() - height() / 3);
+  scroll_->setValue(boxOfRow(std::ranges::min(rows)).top() - height() / 3);
 }
 
 void TextCanvas::wheelEvent(QWheelEvent* event) {

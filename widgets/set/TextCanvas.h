@@ -9,7 +9,7 @@ class QScrollBar;
 
 namespace coppice {
 
-/// Running text, each token tinted by its cluster.
+/// Running text, each token tinted by its cluster. Of a set of patches it shows the rows outside the grid.
 class TextCanvas : public RowCanvas {
 public:
   explicit TextCanvas(QWidget* parent);
@@ -27,12 +27,15 @@ protected:
 private:
   [[nodiscard]] QFont textFont() const;
   [[nodiscard]] QPoint origin() const;
-  [[nodiscard]] std::pair<std::int32_t, std::int32_t> rowsInView() const;
+  [[nodiscard]] std::pair<std::int32_t, std::int32_t> piecesInView() const;
+  [[nodiscard]] std::int32_t rowOf(std::int32_t piece) const;
+  [[nodiscard]] QRect boxOfRow(std::int32_t row) const;
   void cutStencil();
   void paintOutlines(QPainter& painter) const;
-  void reveal(const std::vector<std::int32_t>& rows);
+  void reveal(std::vector<std::int32_t> rows);
 
   QScrollBar* scroll_;
+  std::vector<WordPiece> pieces_;
   TextFlow flow_;
   /// The page in view, lettered, with a rounded hole for each word. A new cut only lays colour behind it.
   QImage stencil_;

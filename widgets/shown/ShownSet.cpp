@@ -60,7 +60,8 @@ QString ShownSet::rowNoun() const {
 
 QString ShownSet::labelOf(std::int32_t row) const {
   const PatchPicture& grid = content_.grid;
-  if (const std::int32_t patch = row - grid.firstRow; patch >= 0 && patch < grid.height * grid.width) {
+  if (grid.holds(row)) {
+    const std::int32_t patch = row - grid.firstRow;
     return QString("r%1c%2").arg(patch / grid.width).arg(patch % grid.width);
   }
   if (pieces_.empty()) return u'#' + QString::number(row);

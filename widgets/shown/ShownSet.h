@@ -19,6 +19,9 @@ struct PatchPicture {
   std::int32_t height = 0;
   std::int32_t width = 0;
   QImage image;  ///< May be null.
+
+  [[nodiscard]] std::int32_t patches() const { return height * width; }
+  [[nodiscard]] bool holds(std::int32_t row) const { return row >= firstRow && row - firstRow < patches(); }
 };
 
 /// A set as its owner knows it. It is shown as its grid if it has one, else as its tokens, else as its points.
