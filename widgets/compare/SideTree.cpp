@@ -5,8 +5,6 @@
 #include <set>
 #include <utility>
 
-#include "widgets/theme/Wording.h"
-
 namespace coppice {
 
 QColor unsharedWash() {
@@ -120,16 +118,7 @@ void SideTree::paintCut(QPainter& painter, const TreeScene& scene) const {
   const QRect area = toScreen_.mapRect(frame().area).toRect();
   const int x = qRound(screenX(scene.yOfHeight(scene.lineHeight)));
   for (int y = area.bottom(); y >= area.top(); y -= 11) painter.fillRect(x - 1, y, 2, 7, theme().accent);
-  const QString text = heightText(scene.lineHeight);
-  const double width = std::max(42.0, QFontMetricsF(painter.font()).horizontalAdvance(text) + 12);
-  const QRectF handle(x - width / 2, area.bottom() + 7, width, 20);
-  painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(Qt::NoPen);
-  painter.setBrush(theme().accent);
-  painter.drawRoundedRect(handle, 7, 7);
-  painter.setRenderHint(QPainter::Antialiasing, false);
-  painter.setPen(theme().onAccent);
-  painter.drawText(handle, Qt::AlignCenter, text);
+  paintCutHandle(painter, QPointF(x, area.bottom() + 17), scene.lineHeight);
 }
 
 }  // namespace coppice

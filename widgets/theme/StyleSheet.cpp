@@ -14,7 +14,6 @@ QSplitter::handle { background: {border}; }
 QSplitter::handle:horizontal { width: 1px; }
 QSplitter::handle:vertical { height: 1px; }
 QToolBar { background: {panel}; border: none; border-bottom: 1px solid {border}; padding: 4px 10px 9px; spacing: 8px; }
-QToolBar::separator { background: transparent; width: 12px; }
 QStatusBar { background: {panel}; border-top: 1px solid {border}; color: {muted}; }
 QStatusBar::item { border: none; }
 QFrame[role="rule"] { background: {border}; border: none; min-height: 1px; max-height: 1px; }
@@ -39,12 +38,7 @@ QLabel[role="figure"] { font-weight: bold; font-size: {large}; }
 QLabel[role="muted"] { color: {muted}; }
 QLabel[role="caption"] { color: {muted}; font-size: {small}; }
 QLabel[role="warningCaption"] { color: {warning}; font-size: {small}; }
-QLabel[role="warning"] { color: {warning}; }
-QLabel[role="danger"] { color: {danger}; }
 QLabel[role="pill"] { background: {accent}; color: {onAccent}; border-radius: 11px; padding: 4px 16px; min-height: 16px; }
-QLabel[role="goodPill"], QLabel[role="quietPill"] { border-radius: 13px; padding: 4px 14px; min-height: 18px; }
-QLabel[role="goodPill"] { background: {goodWash}; color: {good}; border: 1px solid {goodEdge}; }
-QLabel[role="quietPill"] { background: {surface}; color: {muted}; border: 1px solid {border}; }
 )";
 
 constexpr auto controls = R"(
@@ -70,7 +64,7 @@ QAbstractButton[role="flat"] { background: transparent; color: {muted}; border-c
 QAbstractButton[role="flat"]:hover, QAbstractButton[role="flat"]:focus { background: {selection}; color: {text}; }
 QAbstractButton[role="flat"]:disabled { color: {trunk}; }
 QToolButton[popupMode="2"] { padding-right: 22px; }
-QToolButton::menu-indicator, QPushButton::menu-indicator {
+QToolButton::menu-indicator {
   image: url(:/widgets/arrows/down.png); width: 10px; height: 10px;
   subcontrol-origin: padding; subcontrol-position: center right; right: 8px;
 }
@@ -123,11 +117,7 @@ QString styleSheetOf(const Theme& colours) {
       {"{accent}", colours.accent},
       {"{onAccent}", colours.onAccent},
       {"{selection}", colours.selection},
-      {"{good}", colours.good},
-      {"{goodWash}", colours.tint(colours.good, 0.12)},
-      {"{goodEdge}", colours.tint(colours.good, 0.35)},
       {"{warning}", colours.warning},
-      {"{danger}", colours.danger},
   };
   QString sheet = QString(frames) + labels + controls + lists;
   for (const auto& [name, colour] : named) sheet.replace(name, colour.name());

@@ -195,7 +195,7 @@ QSize TreeChart::pictureSize() const {
 bool TreeChart::drawOn(QPaintDevice& device, const QString& caption) const {
   QCPPainter painter;
   if (!painter.begin(&device)) return false;
-  painter.setMode(QCPPainter::pmVectorized, device.devType() != QInternal::Image);
+  painter.setMode(QCPPainter::pmVectorized, painter.paintEngine()->type() != QPaintEngine::Raster);
   painter.fillRect(QRect({}, pictureSize()), theme().surface);
   painter.setFont(plot_->font());
   painter.setPen(theme().text);

@@ -10,11 +10,6 @@
 #include "widgets/tree/Minimap.h"
 
 namespace coppice {
-namespace {
-
-constexpr double fewestLeavesInView = 6;
-
-}  // namespace
 
 TreePlot::TreePlot(QWidget* parent) : LinkedView(parent), chart_(this), minimap_(new Minimap(this)) {
   setMinimumSize(280, 170);

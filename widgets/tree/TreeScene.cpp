@@ -100,6 +100,10 @@ bool fitSideBySide(const std::vector<TreeLabel>& labels, const QFontMetricsF& me
   return free <= area.right() + overhang;
 }
 
+double cutHandleWidth(const QFont& font, double height) {
+  return std::max(42.0, QFontMetricsF(font).horizontalAdvance(heightText(height)) + 12);
+}
+
 }  // namespace
 
 std::pair<std::int32_t, std::int32_t> TreeScene::leavesInView() const {
@@ -210,15 +214,20 @@ void paintCutLine(QPainter& painter, const TreeScene& scene, bool lit) {
   for (int x = area.left() - 4; x < area.right(); x += period) {
     painter.fillRect(x, y - 1, std::min(lit ? period : 7, area.right() - x), 2, theme().accent);
   }
-  const QString text = heightText(scene.lineHeight);
-  const double width = std::max(42.0, QFontMetricsF(painter.font()).horizontalAdvance(text) + 12);
-  const QRectF handle(std::max(2.0, area.left() - 4 - width), y - 10, width, 20);
+  const double reach = cutHandleWidth(painter.font(), scene.lineHeight) / 2;
+  paintCutHandle(painter, QPointF(std::max(2 + reach, area.left() - 4 - reach), y), scene.lineHeight);
+}
+
+void paintCutHandle(QPainter& painter, const QPointF& centre, double height) {
+  QRectF handle(0, 0, cutHandleWidth(painter.font(), height), 20);
+  handle.moveCenter(centre);
   painter.setRenderHint(QPainter::Antialiasing);
   painter.setPen(Qt::NoPen);
   painter.setBrush(theme().accent);
   painter.drawRoundedRect(handle, 7, 7);
+  painter.setRenderHint(QPainter::Antialiasing, false);
   painter.setPen(theme().onAccent);
-  painter.drawText(handle, Qt::AlignCenter, text);
+  painter.drawText(handle, Qt::AlignCenter, heightText(height));
 }
 
 }  // namespace coppice

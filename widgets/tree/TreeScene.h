@@ -38,5 +38,7 @@ void paintMatches(QPainter& painter, const TreeScene& scene);
 /// The labels, slanted, down to `bottom`.
 void paintLabels(QPainter& painter, const TreeScene& scene, double bottom);
 void paintCutLine(QPainter& painter, const TreeScene& scene, bool lit);
+/// The tag at the end of the cut line, which gives its height.
+void paintCutHandle(QPainter& painter, const QPointF& centre, double height);
 
 }  // namespace coppice

@@ -10,6 +10,9 @@ class QPainter;
 
 namespace coppice {
 
+/// Where zooming in ends.
+inline constexpr double fewestLeavesInView = 6;
+
 /// Which part of a tree is drawn where. Leaf i takes up the positions from i to i + 1.
 struct TreeFrame {
   QRectF area;  ///< The leaves stand on its bottom edge, and the root touches its top.
@@ -62,8 +65,8 @@ private:
 
   TreeFrame frame_;
   int left_ = 0;
-  int grain_ =
-      1;  ///< Device pixels to a column: a whole line's width where leaves touch, since finer lines would overlap.
+  /// Device pixels to a column: a whole line's width where leaves touch, since finer lines would overlap.
+  int grain_ = 1;
   int trunkWidth_ = 1;
   int clusterWidth_ = 1;
   std::vector<Stroke> links_;
