@@ -210,6 +210,9 @@ private slots:
     const NodeId branch = driver.cut().set().tree().root() - 1;
     driver.moveTo(trees, trees.pointOf({Side::Theirs, branch}));
     QCOMPARE(driver.explorer().highlight().hovered, branch);
+    // It must not swallow the click that follows.
+    QTest::mouseDClick(driver.window().windowHandle(), Qt::RightButton, {},
+                       trees.mapTo(&driver.window(), QPoint(2, 2)));
     driver.click(trees, trees.pointOf({Side::Theirs, branch}));
     QCOMPARE(driver.explorer().highlight().pinned, branch);
     driver.press(Qt::Key_Escape);

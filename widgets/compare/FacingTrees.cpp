@@ -14,7 +14,6 @@
 namespace coppice {
 namespace {
 
-constexpr double fewestLeavesInView = 6;
 constexpr int rootMargin = 24;
 constexpr int captionRoom = 36;
 constexpr int axisRoom = 34;
@@ -225,6 +224,7 @@ void FacingTrees::mouseReleaseEvent(QMouseEvent* event) {
 }
 
 void FacingTrees::mouseDoubleClickEvent(QMouseEvent* event) {
+  if (event->button() != Qt::LeftButton) return;
   const Branch branch = branchAt(event->position());
   if (branch.node == noNode) {
     fit();
