@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "widgets/theme/Wording.h"
 
@@ -38,16 +39,23 @@ void SetModel::arrange(const QString& filter, int column, Qt::SortOrder order) {
     if (filter.isEmpty() || nameOf(set).contains(filter, Qt::CaseInsensitive)) sets.push_back(set);
   }
   if (column >= 0) sortSets(sets, column, order);
-
-  // A reset would lose the scroll position.
-  if (sets.size() == order_.size()) {
-    order_ = std::move(sets);
-    announceChange();
-    return;
-  }
+  const bool sameSets = std::exchange(filter_, filter) == filter && sets.size() == order_.size();
+  if (sameSets) return reorder(std::move(sets));
   beginResetModel();
   order_ = std::move(sets);
   endResetModel();
+}
+
+void SetModel::reorder(std::vector<std::int64_t> sets) {
+  emit layoutAboutToBeChanged({}, VerticalSortHint);
+  std::vector<int> rowOfSet(total());
+  for (int row = 0; row < std::ssize(sets); ++row) rowOfSet[sets[row]] = row;
+  const QModelIndexList before = persistentIndexList();
+  QModelIndexList after;
+  for (const QModelIndex& cell : before) after << index(rowOfSet[setAt(cell.row())], cell.column());
+  order_ = std::move(sets);
+  changePersistentIndexList(before, after);
+  emit layoutChanged({}, VerticalSortHint);
 }
 
 void SetModel::sortSets(std::vector<std::int64_t>& sets, int column, Qt::SortOrder order) const {
@@ -113,6 +121,7 @@ QString SetModel::textOf(std::int64_t set, int column) const {
 }
 
 QVariant SetModel::data(const QModelIndex& index, int role) const {
+  if (!index.isValid()) return {};
   const std::int64_t set = setAt(index.row());
   if (role == Qt::DisplayRole) return textOf(set, index.column());
   if (role == Qt::TextAlignmentRole) return headerData(index.column(), Qt::Horizontal, role);
@@ -124,7 +133,7 @@ QVariant SetModel::data(const QModelIndex& index, int role) const {
 QVariant SetModel::headerData(int section, Qt::Orientation orientation, int role) const {
   if (orientation != Qt::Horizontal) return {};
   if (role == Qt::DisplayRole)
-    return QStringList{tr("name"), tr("rows"), tr("kept"), tr("loss"), tr("verdict")}[section];
+    return QStringList{tr("name"), tr("rows"), tr("kept"), tr("loss"), tr("verdict")}.value(section);
   if (role == Qt::TextAlignmentRole) {
     return (Qt::AlignVCenter | (section == Rows || section == Kept ? Qt::AlignRight : Qt::AlignLeft)).toInt();
   }

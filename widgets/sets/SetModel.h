@@ -21,7 +21,7 @@ public:
   void setSets(std::shared_ptr<const SetList> sets, std::function<QString(std::int64_t)> noteOn);
   void setFigures(std::shared_ptr<const std::vector<SetFigures>> figures);
   void setVerdicts(std::vector<SetVerdict> verdicts);
-  /// A column of -1 keeps the file's order.
+  /// A column of -1 keeps the file's order. Sorting moves the selection with its sets; another filter resets the model.
   void arrange(const QString& filter, int column, Qt::SortOrder order);
 
   [[nodiscard]] std::int64_t total() const { return std::ssize(sets_->names); }
@@ -43,12 +43,14 @@ private:
   [[nodiscard]] QString textOf(std::int64_t set, int column) const;
   [[nodiscard]] double sortKeyOf(std::int64_t set, int column) const;
   void sortSets(std::vector<std::int64_t>& sets, int column, Qt::SortOrder order) const;
+  void reorder(std::vector<std::int64_t> sets);
   void announceChange();
 
   std::shared_ptr<const SetList> sets_ = std::make_shared<SetList>();
   std::function<QString(std::int64_t)> noteOn_;
   std::shared_ptr<const std::vector<SetFigures>> figures_;
   std::vector<SetVerdict> verdicts_;
+  QString filter_;
   std::vector<std::int64_t> order_;
   float worstLoss_ = 0;
 };

@@ -127,6 +127,11 @@ void SetRows::fitColumns(std::int64_t mostRows) {
   fit(SetModel::Verdict, "equivalent", 2 * padding);
 }
 
+QItemSelectionModel::SelectionFlags SetRows::selectionCommand(const QModelIndex& index, const QEvent* event) const {
+  if (event == nullptr) return QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows;
+  return QTableView::selectionCommand(index, event);
+}
+
 void SetRows::paintEvent(QPaintEvent* event) {
   {
     QPainter painter(viewport());

@@ -15,6 +15,9 @@ public:
   void fitColumns(std::int64_t mostRows);
 
 protected:
+  /// `setCurrentIndex` selects that row alone, whichever keys are down.
+  [[nodiscard]] QItemSelectionModel::SelectionFlags selectionCommand(const QModelIndex& index,
+                                                                     const QEvent* event) const override;
   void paintEvent(QPaintEvent* event) override;
 };
 

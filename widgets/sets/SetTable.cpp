@@ -13,8 +13,6 @@
 
 namespace coppice {
 
-constexpr auto selectAlone = QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows;
-
 SetTable::SetTable(QWidget* parent)
     : QWidget(parent),
       model_(new SetModel(this)),
@@ -47,7 +45,7 @@ SetTable::SetTable(QWidget* parent)
   rest_.setSingleShot(true);
   rest_.setInterval(300);
   connect(&rest_, &QTimer::timeout, this, [this] {
-    // Sorting under several selected rows would change which sets they are.
+    // Rows must not move while the user is picking several.
     const QItemSelection selection = rows_->selectionModel()->selection();
     const bool severalSelected = selection.size() > 1 || (selection.size() == 1 && selection.first().height() > 1);
     if (!severalSelected && rows_->horizontalHeader()->sortIndicatorSection() >= SetModel::Kept) arrange();
@@ -111,7 +109,7 @@ void SetTable::sortWorstFirst() {
 void SetTable::step(int rows) {
   if (model_->rowCount() == 0) return;
   const int row = std::clamp(model_->rowOf(current_) + rows, 0, model_->rowCount() - 1);
-  rows_->selectionModel()->setCurrentIndex(model_->index(row, 0), selectAlone);
+  rows_->setCurrentIndex(model_->index(row, 0));
 }
 
 std::vector<std::int64_t> SetTable::selectedSets() const {
@@ -129,12 +127,12 @@ void SetTable::arrange() {
   model_->arrange(filter_->text(), header.sortIndicatorSection(), header.sortIndicatorOrder());
   const QString total = countText(model_->total());
   count_->setText(filter_->text().isEmpty() ? total : tr("%1 of %2").arg(countText(model_->rowCount()), total));
-  markCurrent();
+  if (!rows_->currentIndex().isValid()) markCurrent();
 }
 
 void SetTable::markCurrent() {
   rows_->setAutoScroll(false);
-  rows_->selectionModel()->setCurrentIndex(model_->index(model_->rowOf(current_), 0), selectAlone);
+  rows_->setCurrentIndex(model_->index(model_->rowOf(current_), 0));
   rows_->setAutoScroll(true);
 }
 
