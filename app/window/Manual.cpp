@@ -4,6 +4,8 @@
 #include <QDialog>
 #include <QDir>
 #include <QListWidget>
+#include <QRegularExpression>
+#include <QScrollBar>
 #include <QTextBlock>
 #include <QTextBrowser>
 #include <QTextTable>
@@ -15,6 +17,36 @@ namespace {
 
 constexpr int pictureWidth = 820;
 
+/// Links name a heading as GitHub does, but Qt gives headings no names.
+void nameHeading(const QTextBlock& heading) {
+  static const QRegularExpression punctuation(R"([^\w -])");
+  QTextCharFormat format;
+  format.setAnchor(true);
+  format.setAnchorNames({heading.text().toLower().remove(punctuation).replace(' ', '-')});
+  QTextCursor cursor(heading);
+  cursor.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor);
+  cursor.mergeCharFormat(format);
+}
+
+void restyleTable(QTextTable& table) {
+  QTextTableFormat format = table.format();
+  format.setBorder(1);
+  format.setBorderCollapse(true);
+  format.setBorderBrush(theme().border);
+  format.setCellSpacing(0);
+  format.setCellPadding(5);
+  format.setTopMargin(8);
+  format.setBottomMargin(8);
+  table.setFormat(format);
+
+  // After a block of code, Qt 6.4 starts the first heading with an empty line, and sets it as plain text.
+  QTextCursor corner = table.cellAt(0, 0).firstCursorPosition();
+  corner.setPosition(table.cellAt(0, 0).lastPosition(), QTextCursor::KeepAnchor);
+  QTextCharFormat bold;
+  bold.setFontWeight(QFont::Bold);
+  corner.insertText(corner.selectedText().trimmed(), bold);
+}
+
 class Page : public QTextBrowser {
 public:
   Page() {
@@ -22,7 +54,10 @@ public:
     setOpenExternalLinks(true);
     setFrameShape(NoFrame);
     document()->setDocumentMargin(24);
-    connect(this, &QTextBrowser::sourceChanged, this, &Page::restyle);
+    connect(this, &QTextBrowser::sourceChanged, this, [this](const QUrl& link) {
+      restyle();
+      scrollToAnchor(link.fragment());
+    });
   }
 
   QVariant loadResource(int type, const QUrl& name) override {
@@ -33,6 +68,16 @@ public:
     picture = picture.scaledToWidth(pixels, Qt::SmoothTransformation);
     picture.setDevicePixelRatio(devicePixelRatio());
     return picture;
+  }
+
+protected:
+  void changeEvent(QEvent* event) override {
+    QTextBrowser::changeEvent(event);
+    if (event->type() != QEvent::StyleChange || !isVisible()) return;
+    // The colours of links and code are in the document.
+    const int place = verticalScrollBar()->value();
+    reload();
+    verticalScrollBar()->setValue(place);
   }
 
 private:
@@ -46,19 +91,10 @@ private:
       if (format.headingLevel() > 0) format.setBottomMargin(8);
       if (format.hasProperty(QTextFormat::BlockCodeFence)) format.setBackground(theme().panel);
       QTextCursor(block).setBlockFormat(format);
+      if (format.headingLevel() > 0) nameHeading(block);
     }
     for (QTextFrame* frame : document()->rootFrame()->childFrames()) {
-      auto* table = qobject_cast<QTextTable*>(frame);
-      if (table == nullptr) continue;
-      QTextTableFormat format = table->format();
-      format.setBorder(1);
-      format.setBorderCollapse(true);
-      format.setBorderBrush(theme().border);
-      format.setCellSpacing(0);
-      format.setCellPadding(5);
-      format.setTopMargin(8);
-      format.setBottomMargin(8);
-      table->setFormat(format);
+      if (auto* table = qobject_cast<QTextTable*>(frame)) restyleTable(*table);
     }
     edit.endEditBlock();
   }
@@ -99,6 +135,8 @@ QDialog* makeManual(QWidget* parent) {
     if (item != nullptr) page->setSource(item->data(Qt::UserRole).toUrl());
   });
   QObject::connect(page, &QTextBrowser::sourceChanged, contents, [contents](const QUrl& source) {
+    // Or else the page would be opened again, at its top.
+    const QSignalBlocker quiet(contents);
     for (int row = 0; row < contents->count(); ++row) {
       if (contents->item(row)->data(Qt::UserRole).toUrl().fileName() == source.fileName()) contents->setCurrentRow(row);
     }

@@ -1,4 +1,5 @@
 #include <QAbstractButton>
+#include <QAbstractItemModelTester>
 #include <QAbstractSlider>
 #include <QAccessible>
 #include <QClipboard>
@@ -6,10 +7,13 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
+#include <QListWidget>
 #include <QSettings>
 #include <QSpinBox>
 #include <QTableView>
+#include <QTextBlock>
 #include <QTextBrowser>
+#include <QTextTable>
 #include <numeric>
 
 #include "app/state/Carry.h"
@@ -178,6 +182,24 @@ private slots:
     QCOMPARE(driver.cut().set().content().name, "doc10");
   }
 
+  void selectedSetsStaySelectedThroughSorting() {
+    Driver driver(file_);
+    const auto& table = driver.find<QTableView>("setRows");
+    const QAbstractItemModelTester contract(table.model());
+    const auto shiftClick = [&](int row) {
+      driver.click(*table.viewport(), table.visualRect(table.model()->index(row, 0)).center(), Qt::ShiftModifier);
+    };
+    driver.click(*table.viewport(), table.visualRect(table.model()->index(0, 0)).center());
+    driver.press(Qt::Key_PageDown);
+    shiftClick(3);
+    QCOMPARE(driver.find<SetTable>().selectedSets(), (std::vector<SetIndex>{1, 2, 3}));
+    clickHeader(driver, 1);
+    QCOMPARE(driver.find<SetTable>().selectedSets(), (std::vector<SetIndex>{1, 2, 3}));
+    QCOMPARE(table.currentIndex().siblingAtColumn(0).data(), "doc3");
+    driver.enter(driver.find<QLineEdit>("setFilter"), "doc1");
+    QCOMPARE(driver.find<SetTable>().selectedSets(), std::vector<SetIndex>{1});
+  }
+
   void theWorstSetIsOneKeyAway() {
     Driver driver(file_);
     const auto worst =
@@ -286,6 +308,35 @@ private slots:
     const auto& page = driver.find<QTextBrowser>();
     QCOMPARE(page.source().fileName(), "tour.md");
     QVERIFY(page.toPlainText().contains("slider"));
+  }
+
+  void aLinkInTheManualGoesToItsSection() {
+    Driver driver;
+    driver.press(Qt::Key_F1);
+    auto& page = driver.find<QTextBrowser>();
+    page.setSource(QUrl("formats.md#when-there-is-more-than-one-reading"));
+    QCOMPARE(driver.find<QListWidget>().currentItem()->text(), "Formats");
+    QCOMPARE(page.cursorForPosition({40, 12}).block().text(), "When there is more than one reading");
+  }
+
+  void aTableOfTheManualStartsWithItsHeading() {
+    Driver driver;
+    driver.press(Qt::Key_F1);
+    auto& page = driver.find<QTextBrowser>();
+    page.setSource(QUrl("commands.md"));
+    const auto* table = qobject_cast<QTextTable*>(page.document()->rootFrame()->childFrames().first());
+    QVERIFY(!table->cellAt(0, 0).firstCursorPosition().block().text().isEmpty());
+  }
+
+  void theOpenManualFollowsTheTheme() {
+    Driver driver;
+    driver.press(Qt::Key_F1);
+    auto& page = driver.find<QTextBrowser>();
+    page.setSource(QUrl("commands.md"));
+    for (const auto mode : {Theme::Mode::Dark, Theme::Mode::Light}) {
+      applyTheme(mode);
+      QTRY_COMPARE(page.document()->find("coppice-cli link").blockFormat().background().color(), theme().panel);
+    }
   }
 };
 
