@@ -108,7 +108,7 @@ void Exporter::askAndSavePicture() {
     QSaveFile file(textOf(path));
     const QString format = QFileInfo(file.fileName()).suffix().toLower();
     const bool isKnown = QStringList{"png", "svg", "pdf"}.contains(format);
-    if (isKnown && file.open(QIODevice::WriteOnly) && window_.panels().centre().writePicture(file, format) &&
+    if (isKnown && file.open(QIODevice::WriteOnly) && window_.panels().centre().picture().write(file, format) &&
         file.commit()) {
       window_.notice().say(Notice::Tone::Done, tr("Wrote the tree to %1").arg(file.fileName()));
       return;

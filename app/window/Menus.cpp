@@ -44,7 +44,7 @@ public:
     QMenu* menu = window_->menuBar()->addMenu(tr("&Edit"));
     add(menu, tr("&Copy the selected rows"), "Ctrl+C", [*this] { panels_->content().copy(); });
     add(menu, tr("Copy the &tree as a picture"), "Ctrl+Shift+C",
-        [*this] { QApplication::clipboard()->setImage(panels_->centre().picture()); });
+        [*this] { QApplication::clipboard()->setImage(panels_->centre().picture().image()); });
     menu->addSeparator();
     add(menu, tr("&Search tokens"), "/; Ctrl+F", [*this] { window_->toolBar().focusSearch(); });
     menu->addAction(tr("C&lear the selection, or cancel"), Qt::Key_Escape, window_, [*this] { escape(); });

@@ -99,7 +99,7 @@ private slots:
     const auto labels = [&] {
       QBuffer svg;
       svg.open(QIODevice::WriteOnly);
-      return rig.tree.writePicture(svg, "svg") ? svg.data().count(">w") - 1 : -1;
+      return rig.tree.picture().write(svg, "svg") ? svg.data().count(">w") - 1 : -1;
     };
     QVERIFY(labels() > 0 && labels() <= 5);
     rig.moveTo(rig.tree.canvas(), rig.tree.pointOf(leaf));
@@ -134,11 +134,13 @@ private slots:
   }
 
   void picturesHoldTheTree() {
-    Rig rig(setOf({.name = "<b>&", .rows = 3, .tokens = {"<s>", "&amp;", QString(QChar(1))}}, chain(3, 1)), count(1));
+    Rig rig(
+        setOf({.name = "<b>&", .rows = 3, .tokens = {"<s>", "&amp;", QString(QChar(1)) + QChar(0xffff)}}, chain(3, 1)),
+        count(1));
     const auto written = [&](const char* format) {
       QBuffer file;
       file.open(QIODevice::WriteOnly);
-      return rig.tree.writePicture(file, format) ? file.data() : QByteArray();
+      return rig.tree.picture().write(file, format) ? file.data() : QByteArray();
     };
     const QImage png = QImage::fromData(written("png"));
     QCOMPARE(png.width(), 2 * rig.tree.canvas()->width());
@@ -158,7 +160,7 @@ private slots:
     QBuffer readOnly;
     readOnly.open(QIODevice::ReadOnly);
     QTest::ignoreMessage(QtWarningMsg, QRegularExpression("ReadOnly"));
-    QVERIFY(!rig.tree.writePicture(readOnly, "svg"));
+    QVERIFY(!rig.tree.picture().write(readOnly, "svg"));
   }
 
   void tinyAndBadSetsShowSomethingSensible_data() {
@@ -205,7 +207,7 @@ private slots:
       for (int x = 30; x < 1280; x += 290) rig.doubleClick(&rig, {x, y});
     }
     QCOMPARE(shot(&rig).size(), QSize(1280, 720));
-    QVERIFY(!rig.tree.picture().isNull());
+    QVERIFY(!rig.tree.picture().image().isNull());
   }
 
   void anotherSetStartsAfresh() {

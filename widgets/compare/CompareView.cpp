@@ -8,7 +8,6 @@
 #include "widgets/compare/FacingTrees.h"
 #include "widgets/compare/VerdictBanner.h"
 #include "widgets/theme/ElidedLabel.h"
-#include "widgets/theme/Picture.h"
 #include "widgets/theme/Wording.h"
 
 namespace coppice {
@@ -110,7 +109,7 @@ void CompareView::zoomBy(double factor) {
   trees_->zoomBy(factor);
 }
 
-Picture CompareView::drawing() const {
+Picture CompareView::picture() const {
   const QString caption = hasTrees() ? name_->text() + " · " + pill_->text() + '\n' + banner_->text()
                                      : name_->text() + '\n' + message_->text();
   const QRect text = fontMetrics().boundingRect(17, 12, width() - 34, 0, Qt::TextWordWrap, caption);
@@ -127,14 +126,6 @@ Picture CompareView::drawing() const {
             if (hasTrees()) trees_->paint(painter, detail);
             return painter.end();
           }};
-}
-
-QImage CompareView::picture() const {
-  return drawing().image();
-}
-
-bool CompareView::writePicture(QIODevice& device, const QString& format) const {
-  return drawing().write(device, format);
 }
 
 }  // namespace coppice

@@ -9,7 +9,6 @@ namespace coppice {
 
 class FacingTrees;
 class VerdictBanner;
-struct Picture;
 
 /// The two trees under their verdict, or a message in their place. Its children are named "agreementPill",
 /// "nextDifference" and "compareMessage".
@@ -32,8 +31,7 @@ public:
   void fit() override;
   void zoomTo(NodeId node) override;
   void zoomBy(double factor) override;
-  [[nodiscard]] QImage picture() const override;
-  [[nodiscard]] bool writePicture(QIODevice& device, const QString& format) const override;
+  [[nodiscard]] Picture picture() const override;
 
 signals:
   /// The user took the offer to make our trees as theirs was made.
@@ -47,7 +45,6 @@ protected:
 private:
   [[nodiscard]] bool hasTrees() const { return shown_ && shown_->leaves() >= 2; }
   void arrange();
-  [[nodiscard]] Picture drawing() const;
 
   ShownComparisonPtr shown_;
   /// The number of the difference on show, from 1; 0 before the first.

@@ -15,7 +15,8 @@ QChar visible(QChar letter) {
   // Direction overrides would turn round the text that follows the token.
   const bool steers = letter.direction() >= QChar::DirLRE && letter.category() == QChar::Other_Format &&
                       letter.direction() != QChar::DirBN && letter.direction() != QChar::DirAL;
-  return letter.category() == QChar::Other_Control || steers ? QChar(QChar::ReplacementCharacter) : letter;
+  const bool isNoText = letter.category() == QChar::Other_Control || letter.isNonCharacter();
+  return isNoText || steers ? QChar(QChar::ReplacementCharacter) : letter;
 }
 
 }  // namespace

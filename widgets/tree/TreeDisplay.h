@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/shown/LinkedView.h"
+#include "widgets/theme/Picture.h"
 
 class QHBoxLayout;
 class QLabel;
@@ -18,10 +19,8 @@ public:
   /// Above 1 zooms in, about the middle.
   virtual void zoomBy(double factor) = 0;
 
-  /// The plot as it stands, at twice the pixel density.
-  [[nodiscard]] virtual QImage picture() const = 0;
-  /// Writes the plot as "png", "svg" or "pdf". False for any other format, or if the device fails.
-  [[nodiscard]] virtual bool writePicture(QIODevice& device, const QString& format) const = 0;
+  /// The plot as it stands. It draws from this view, so it is for use at once.
+  [[nodiscard]] virtual Picture picture() const = 0;
 
 protected:
   [[nodiscard]] static QToolButton* flatButton(const QString& text, const char* name, const QString& tip);

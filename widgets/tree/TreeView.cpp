@@ -6,7 +6,6 @@
 #include <QToolButton>
 
 #include "widgets/theme/ElidedLabel.h"
-#include "widgets/theme/Picture.h"
 #include "widgets/theme/Wording.h"
 #include "widgets/tree/TreePlot.h"
 
@@ -27,11 +26,6 @@ QString shapeOf(const ShownSet& set) {
   const SetContent& content = set.content();
   const QString rows = counted(content.rows, set.hasText() ? "token" : "row");
   return content.dimensions > 0 ? rows + " × " + countText(content.dimensions) : rows;
-}
-
-Picture pictureOf(const TreeChart& chart, const QString& caption) {
-  return {chart.pictureSize(), chart.widget()->logicalDpiX(),
-          [&chart, caption](QPaintDevice& device) { return chart.drawOn(device, caption); }};
 }
 
 }  // namespace
@@ -128,17 +122,11 @@ void TreeView::zoomBy(double factor) {
   plot_->zoomBy(factor, 0.5);
 }
 
-QString TreeView::caption() const {
-  return name_->text() + " · " + shape_->text() + " · " +
-         (plot_->cut() ? pill_->text() : oneLine(message_->text(), 200));
-}
-
-QImage TreeView::picture() const {
-  return pictureOf(plot_->chart(), caption()).image();
-}
-
-bool TreeView::writePicture(QIODevice& device, const QString& format) const {
-  return pictureOf(plot_->chart(), caption()).write(device, format);
+Picture TreeView::picture() const {
+  const QString state = plot_->cut() ? pill_->text() : oneLine(message_->text(), 200);
+  const QString caption = name_->text() + " · " + shape_->text() + " · " + state;
+  return {plot_->chart().pictureSize(), logicalDpiX(),
+          [this, caption](QPaintDevice& device) { return plot_->chart().drawOn(device, caption); }};
 }
 
 QWidget* TreeView::canvas() const {

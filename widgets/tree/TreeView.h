@@ -25,8 +25,7 @@ public:
   void zoomTo(NodeId node) override;
   void zoomBy(double factor) override;
 
-  [[nodiscard]] QImage picture() const override;
-  [[nodiscard]] bool writePicture(QIODevice& device, const QString& format) const override;
+  [[nodiscard]] Picture picture() const override;
 
   /// The widget that takes the mouse, and places in it.
   [[nodiscard]] QWidget* canvas() const;
@@ -47,7 +46,6 @@ protected:
 
 private:
   QMenu* makeHeightsMenu();
-  [[nodiscard]] QString caption() const;
 
   ElidedLabel* name_;
   ElidedLabel* shape_;
