@@ -1,11 +1,14 @@
 #include "driver/Driver.h"
 
+#include <QAbstractButton>
 #include <QAbstractSlider>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMenuBar>
+#include <QMessageBox>
 #include <QMimeData>
+#include <QSignalSpy>
 #include <future>
 #include <map>
 
@@ -14,6 +17,9 @@
 
 namespace coppice {
 namespace {
+
+/// Every other lane gives way to it, and the explorer uses it only on its other thread.
+constexpr Lane holdingLane = Lane::Show;
 
 void waitFor(const std::function<bool()>& condition, const char* what) {
   if (!QTest::qWaitFor(condition, 120'000)) throw Error("Gave up waiting for {}.", what);
@@ -32,23 +38,31 @@ void settle(const Explorer& explorer) {
   waitFor([&] { return explorer.isSettled(); }, "the jobs");
 }
 
+void holdWorker(JobRunner& jobs) {
+  // This job has no title, and so is not the one that Cancel stops.
+  jobs.start(holdingLane, {}, [](const Job& job) {
+    std::promise<void> released;
+    const std::stop_callback release(job.progress().stop, [&] { released.set_value(); });
+    released.get_future().wait();
+  });
+}
+
+void releaseWorker(JobRunner& jobs) {
+  jobs.overtake(holdingLane);
+}
+
 void openAndHold(Explorer& explorer, const std::filesystem::path& path) {
   JobRunner& jobs = explorer.jobs();
   bool isHeld = false;
   const QObject untilHeld;
   QObject::connect(&explorer, &Explorer::forestChanged, &untilHeld, [&] {
     if (explorer.forest()->finished() == 0 || std::exchange(isHeld, true)) return;
-    // Linking gives way to this job, which has no title and so is not the one that Cancel stops.
-    jobs.start(Lane::Export, {}, [](const Job& job) {
-      std::promise<void> released;
-      const std::stop_callback release(job.progress().stop, [&] { released.set_value(); });
-      released.get_future().wait();
-    });
+    holdWorker(jobs);
     auto* untilReleased = new QObject(&jobs);
     QObject::connect(&jobs, &JobRunner::activityChanged, untilReleased, [&jobs, untilReleased] {
       if (jobs.isBusy(Lane::Link)) return;
       jobs.disconnect(untilReleased);
-      jobs.overtake(Lane::Export);
+      releaseWorker(jobs);
     });
   });
   explorer.open({path});
@@ -82,6 +96,11 @@ void Driver::activate() {
 
 void Driver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
   QTest::keyClick(window_.windowHandle(), key, modifiers);
+}
+
+void Driver::hold(Qt::Key key) {
+  for (int press = 0; press < 5; ++press) QTest::simulateEvent(window_.windowHandle(), true, key, {}, {}, press > 0);
+  QTest::keyRelease(window_.windowHandle(), key);
 }
 
 void Driver::type(const QString& text) {
@@ -132,14 +151,18 @@ bool Driver::choose(const QStringList& titles) {
   // Later Qt drops a click in a menu unless it knows where the pointer was when the menu opened.
   QTest::mouseMove(window_.windowHandle(), bar.mapTo(&window_, bar.actionGeometry(action).center()));
   QTest::mouseClick(&bar, Qt::LeftButton, {}, bar.actionGeometry(action).center());
+  bool wasChosen = false;
   for (const QString& title : titles.mid(1)) {
     QMenu* menu = action->menu();
     waitFor([menu] { return menu->isVisible(); }, "a menu");
     action = &actionTitled(*menu, title);
     if (!action->isEnabled()) break;
+    const bool opensMenu = action->menu() != nullptr;
+    const QSignalSpy triggers(action, &QAction::triggered);
     QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
+    wasChosen = !triggers.isEmpty();
+    if (!wasChosen && !opensMenu) throw Error("The click on \"{}\" was lost.", title.toStdString());
   }
-  const bool wasChosen = QApplication::activePopupWidget() == nullptr;
   while (QWidget* popup = QApplication::activePopupWidget()) popup->close();
   if (QApplication::activeModalWidget() == nullptr) activate();
   return wasChosen;
@@ -152,6 +175,15 @@ void Driver::answerDialog(const std::filesystem::path& path) {
   QTest::keyClick(name, Qt::Key_Return);
   waitFor([] { return QApplication::activeModalWidget() == nullptr; }, "the file dialog to close");
   activate();
+}
+
+void Driver::answerQuestion(const QString& button) {
+  const auto buttons = find<QMessageBox>().buttons();
+  const auto found = std::ranges::find(buttons, button, &QAbstractButton::text);
+  if (found == buttons.end()) throw Error("There is no button \"{}\".", button.toStdString());
+  QTest::mouseClick(*found, Qt::LeftButton);
+  QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+  if (window_.isVisible()) activate();
 }
 
 void Driver::drop(const std::filesystem::path& path) {

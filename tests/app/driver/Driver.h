@@ -12,6 +12,10 @@ namespace coppice {
 /// Waits until no job is left. Throws if that takes minutes.
 void settle(const Explorer& explorer);
 
+/// Keeps the worker from its jobs until it is released.
+void holdWorker(JobRunner& jobs);
+void releaseWorker(JobRunner& jobs);
+
 /// Opens a file, and returns once its first set is on show and the worker is held between two batches, where it stays
 /// until linking is cancelled or overtaken.
 void openAndHold(Explorer& explorer, const std::filesystem::path& path);
@@ -41,6 +45,8 @@ public:
 
   void settle() { coppice::settle(explorer()); }
   void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+  /// Keeps a key down until it has repeated a few times.
+  void hold(Qt::Key key);
   void type(const QString& text);
   /// Replaces a field's text and presses Enter.
   void enter(QWidget& field, const QString& text);
@@ -50,10 +56,12 @@ public:
   void dragSliderTo(int clusters);
   /// Picks a row of a drop-down list with the keyboard.
   void pick(const QString& comboBox, int row);
-  /// Clicks through the menus, as in {"File", "Open…"}. False if an item is disabled.
+  /// Clicks through the menus, as in {"File", "Open…"}. True if the last item was triggered.
   bool choose(const QStringList& titles);
   /// Types the path into the file dialog that is open.
   void answerDialog(const std::filesystem::path& path);
+  /// Clicks a button of the message box that is open.
+  void answerQuestion(const QString& button);
   void drop(const std::filesystem::path& path);
 
 private:
