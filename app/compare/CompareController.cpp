@@ -63,7 +63,7 @@ void CompareController::addActions() {
                              menu.addAction(tr("Save as a &picture…"), this,
                                             [this] {
                                               toggle_->setChecked(true);
-                                              window_.findChild<Exporter*>()->askAndSavePicture();
+                                              window_.exporter().askAndSavePicture();
                                             }),
                              menu.addAction(tr("Save the &verdicts as CSV…"), this, &CompareController::askAndSaveCsv),
                              menu.addAction(tr("&Forget their trees"), &comparer_, &Comparer::forget)};

@@ -4,6 +4,8 @@
 #include <QFileInfo>
 #include <QGuiApplication>
 #include <QMenu>
+#include <QMessageBox>
+#include <QPushButton>
 #include <QRegularExpression>
 #include <QSaveFile>
 
@@ -104,18 +106,43 @@ void Exporter::askAndExport(const Kind& kind, Scope scope) {
 
 void Exporter::askAndSavePicture() {
   const QString filters = tr("PNG picture (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)");
-  askToSave(&window_, tr("Save the tree"), filters, inputName() + "-tree", [this](const std::filesystem::path& path) {
-    QSaveFile file(textOf(path));
-    const QString format = QFileInfo(file.fileName()).suffix().toLower();
-    const bool isKnown = QStringList{"png", "svg", "pdf"}.contains(format);
-    if (isKnown && file.open(QIODevice::WriteOnly) && window_.panels().centre().picture().write(file, format) &&
-        file.commit()) {
-      window_.notice().say(Notice::Tone::Done, tr("Wrote the tree to %1").arg(file.fileName()));
-      return;
-    }
-    const QString cause = isKnown ? file.errorString() : tr("a picture's name ends in .png, .svg or .pdf");
-    window_.notice().say(Notice::Tone::Failure, tr("%1 was not written: %2").arg(file.fileName(), cause));
+  askToSave(&window_, tr("Save the tree"), filters, inputName() + "-tree.png",
+            [this](const std::filesystem::path& path) {
+              QSaveFile file(textOf(path));
+              const QString format = QFileInfo(file.fileName()).suffix().toLower();
+              const bool isKnown = QStringList{"png", "svg", "pdf"}.contains(format);
+              if (isKnown && file.open(QIODevice::WriteOnly) &&
+                  window_.panels().centre().picture().write(file, format) && file.commit()) {
+                window_.notice().say(Notice::Tone::Done, tr("Wrote the tree to %1").arg(file.fileName()));
+                return;
+              }
+              const QString cause = isKnown ? file.errorString() : tr("a picture's name ends in .png, .svg or .pdf");
+              window_.notice().say(Notice::Tone::Failure, tr("%1 was not written: %2").arg(file.fileName(), cause));
+            });
+}
+
+void Exporter::quitOnceWritten() {
+  JobRunner& jobs = window_.explorer().jobs();
+  auto* question = new QMessageBox(&window_);
+  question->setAttribute(Qt::WA_DeleteOnClose);
+  question->setWindowTitle(tr("Still exporting"));
+  question->setText(tr("Coppice will quit as soon as the export is written."));
+  question->setDefaultButton(question->addButton(tr("Stay"), QMessageBox::RejectRole));
+  connect(question->addButton(tr("Quit without it"), QMessageBox::DestructiveRole), &QPushButton::clicked, this,
+          [this, &jobs] {
+            jobs.cancel(Lane::Export);
+            window_.close();
+          });
+  // The window stays, so that the cause can be read.
+  connect(&jobs, &JobRunner::failed, question, [question](Lane lane) {
+    if (lane == Lane::Export) question->close();
   });
+  connect(&jobs, &JobRunner::activityChanged, question, [this, &jobs, question] {
+    if (!question->isVisible() || jobs.isBusy(Lane::Export)) return;
+    question->close();
+    window_.close();
+  });
+  question->open();
 }
 
 void Exporter::copyCommand(const QString& command, const QString& ending) {

@@ -21,6 +21,8 @@ public:
   [[nodiscard]] QMenu* menu() const { return menu_; }
   /// Saves the tree, or the comparison if that is on show.
   void askAndSavePicture();
+  /// Closes the window when the running export has succeeded. Until then the user may stay, or quit without it.
+  void quitOnceWritten();
 
 private:
   enum class Scope : std::uint8_t { Current, Selected, All };

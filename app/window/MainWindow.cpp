@@ -39,7 +39,8 @@ MainWindow::MainWindow(const Settings& settings)
       welcome_(new WelcomePage),
       readings_(new ReadingsPage),
       panels_(new Panels(explorer_)),
-      compareMenu_(new QMenu(tr("&Compare"), this)) {
+      compareMenu_(new QMenu(tr("&Compare"), this)),
+      exporter_(new Exporter(*this)) {
   setWindowTitle("Coppice");
   setWindowIcon(QIcon(":/icons/coppice.svg"));
   setAcceptDrops(true);
@@ -54,11 +55,10 @@ MainWindow::MainWindow(const Settings& settings)
   layout->addWidget(notice_);
   setCentralWidget(body);
 
-  const auto* exporter = new Exporter(*this);
-  toolBar_ = new ToolBar(explorer_, compareMenu_, exporter->menu());
+  toolBar_ = new ToolBar(explorer_, compareMenu_, exporter_->menu());
   addToolBar(toolBar_);
   setStatusBar(new StatusBar(explorer_));
-  addMenus(*this, exporter->menu());
+  addMenus(*this);
   new CompareController(*this);
   connectPages();
   connectNotices();
@@ -80,6 +80,11 @@ MainWindow::~MainWindow() {
 void MainWindow::askForFile() {
   askToOpen(this, tr("Open embeddings or trees"), tr("HDF5 and NumPy files (*.h5 *.hdf5 *.hdf *.npy);;All files (*)"),
             [this](const std::filesystem::path& path) { explorer_.open({path}); });
+}
+
+void MainWindow::clearRecentFiles() {
+  preferences::clearRecentFiles();
+  welcome_->setRecentFiles({});
 }
 
 void MainWindow::connectPages() {
@@ -116,7 +121,9 @@ void MainWindow::connectNotices() {
 void MainWindow::showFile() {
   const std::filesystem::path& path = explorer_.file().request.path;
   if (!path.empty()) preferences::addRecentFile(textOf(std::filesystem::absolute(path)));
-  setWindowTitle(tr("%1 – Coppice").arg(path.empty() ? tr("Sample") : oneLine(textOf(path.filename()), 80)));
+  QString name = path.empty() ? tr("Sample") : oneLine(textOf(path.filename()), 80);
+  // Qt takes a lone "[*]" for the place of a modified mark.
+  setWindowTitle(tr("%1 – Coppice").arg(name.replace("[*]", "[*][*]")));
   showCurrentPage();
 }
 
@@ -138,6 +145,11 @@ void MainWindow::showCurrentPage() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+  if (explorer_.jobs().isBusy(Lane::Export)) {
+    event->ignore();
+    exporter_->quitOnceWritten();
+    return;
+  }
   QVariantMap kept{{"geometry", saveGeometry()}, {"heights", static_cast<int>(panels_->tree().heights())}};
   if (explorer_.source()) kept["layout"] = panels_->layoutToKeep();
   preferences::remember(kept);

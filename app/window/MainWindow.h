@@ -8,6 +8,7 @@ class QStackedWidget;
 
 namespace coppice {
 
+class Exporter;
 class Notice;
 class Panels;
 class ReadingsPage;
@@ -29,9 +30,11 @@ public:
   /// The strip under the views, for errors and news.
   [[nodiscard]] Notice& notice() const { return *notice_; }
   [[nodiscard]] QMenu& compareMenu() const { return *compareMenu_; }
+  [[nodiscard]] Exporter& exporter() const { return *exporter_; }
   [[nodiscard]] ToolBar& toolBar() const { return *toolBar_; }
 
   void askForFile();
+  void clearRecentFiles();
 
 protected:
   void closeEvent(QCloseEvent* event) override;
@@ -53,6 +56,7 @@ private:
   ReadingsPage* readings_;
   Panels* panels_;
   QMenu* compareMenu_;
+  Exporter* exporter_;
   ToolBar* toolBar_ = nullptr;
   /// One for each reading on offer.
   std::vector<OpenRequest> offers_;

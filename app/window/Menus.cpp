@@ -6,6 +6,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 
+#include "app/window/Exporter.h"
 #include "app/window/FileDialogs.h"
 #include "app/window/MainWindow.h"
 #include "app/window/Manual.h"
@@ -27,13 +28,14 @@ class Menus {
 public:
   explicit Menus(MainWindow& window) : window_(&window), explorer_(&window.explorer()), panels_(&window.panels()) {}
 
-  void addFile(QMenu* exportMenu) const {
+  void addFile() const {
     QMenu* menu = window_->menuBar()->addMenu(tr("&File"));
     menu->addAction(tr("&Open…"), QKeySequence("Ctrl+O"), window_, &MainWindow::askForFile);
     menu->addAction(tr("Open the &sample"), window_, [*this] { explorer_->open({}); });
     QMenu* recent = menu->addMenu(tr("Open &recent"));
     QObject::connect(recent, &QMenu::aboutToShow, window_, [*this, recent] { listRecentFiles(*recent); });
     menu->addSeparator();
+    QMenu* exportMenu = window_->exporter().menu();
     menu->addMenu(exportMenu);
     for (QAction* action : exportMenu->actions()) enableWithFile(action);
     menu->addSeparator();
@@ -47,7 +49,8 @@ public:
         [*this] { QApplication::clipboard()->setImage(panels_->centre().picture().image()); });
     menu->addSeparator();
     add(menu, tr("&Search tokens"), "/; Ctrl+F", [*this] { window_->toolBar().focusSearch(); });
-    menu->addAction(tr("C&lear the selection, or cancel"), Qt::Key_Escape, window_, [*this] { escape(); });
+    menu->addAction(tr("C&lear the selection, or cancel"), Qt::Key_Escape, window_, [*this] { escape(); })
+        ->setAutoRepeat(false);
   }
 
   void addView() const {
@@ -127,7 +130,7 @@ private:
                      [*this, path] { explorer_->open({pathOf(path)}); });
     }
     menu.addSeparator();
-    menu.addAction(tr("Clear the list"), preferences::clearRecentFiles)->setEnabled(!paths.isEmpty());
+    menu.addAction(tr("Clear the list"), window_, &MainWindow::clearRecentFiles)->setEnabled(!paths.isEmpty());
   }
 
   /// Undoes one thing at a time, the smallest first, so that a stray press does not stop a job.
@@ -153,9 +156,9 @@ private:
 
 }  // namespace
 
-void addMenus(MainWindow& window, QMenu* exportMenu) {
+void addMenus(MainWindow& window) {
   const Menus menus(window);
-  menus.addFile(exportMenu);
+  menus.addFile();
   menus.addEdit();
   menus.addView();
   menus.addCut();

@@ -1,12 +1,10 @@
 #pragma once
 
-class QMenu;
-
 namespace coppice {
 
 class MainWindow;
 
 /// Fills the menu bar. Every key of the window is the shortcut of an item in it.
-void addMenus(MainWindow& window, QMenu* exportMenu);
+void addMenus(MainWindow& window);
 
 }  // namespace coppice

@@ -1,6 +1,7 @@
 #include <QAbstractButton>
 #include <QClipboard>
 #include <QImage>
+#include <QLineEdit>
 #include <QProcess>
 #include <QSpinBox>
 #include <QTableView>
@@ -38,6 +39,14 @@ class ExportingTest : public QObject {
     QVERIFY(driver.choose({"File", "Export", kind, scope}));
     driver.answerDialog(sandbox_.path(name));
     driver.settle();
+  }
+
+  void quitWhileExportingTo(Driver& driver, const std::string& name) {
+    holdWorker(driver.explorer().jobs());
+    QVERIFY(driver.choose({"File", "Export", "Trees as CSV", "All sets…"}));
+    driver.answerDialog(sandbox_.path(name));
+    driver.press(Qt::Key_Q, Qt::ControlModifier);
+    QVERIFY(driver.window().isVisible());
   }
 
   /// The exit status and standard error of a shell line, run in the sandbox with our programs on the path.
@@ -92,6 +101,36 @@ private slots:
              qPrintable(driver.notice()));
   }
 
+  void quittingWaitsForAnExport() {
+    Driver driver(file_);
+    quitWhileExportingTo(driver, "awaited.csv");
+    releaseWorker(driver.explorer().jobs());
+    driver.settle();
+    QTRY_VERIFY(!driver.window().isVisible());
+    QCOMPARE(sandbox_.read("awaited.csv").count('\n'), 1 + 39 + 24 + 59 + 9);
+  }
+
+  void anExportThatFailsCallsQuittingOff() {
+    Driver driver(file_);
+    quitWhileExportingTo(driver, "no/such/folder.csv");
+    releaseWorker(driver.explorer().jobs());
+    driver.settle();
+    QVERIFY(driver.window().isVisible() && QApplication::activeModalWidget() == nullptr);
+    QVERIFY(driver.notice().contains("folder.csv"));
+  }
+
+  void theUserCanStayOrQuitWithoutTheExport() {
+    for (const bool stays : {true, false}) {
+      Driver driver(file_);
+      quitWhileExportingTo(driver, "new.csv");
+      driver.answerQuestion(stays ? "Stay" : "Quit without it");
+      releaseWorker(driver.explorer().jobs());
+      driver.settle();
+      QTRY_COMPARE(driver.window().isVisible(), stays);
+      QCOMPARE(std::filesystem::remove(sandbox_.path("new.csv")), stays);
+    }
+  }
+
   void theCopiedCommandWritesWhatTheWindowDoes() {
     Driver driver(file_);
     driver.pick("metric", 1);
@@ -144,6 +183,13 @@ private slots:
     driver.answerDialog(sandbox_.path(name.toStdString()));
     QTEST(sandbox_.read(name.toStdString()).left(4), "start");
     QVERIFY(driver.notice().contains(name));
+  }
+
+  void theSuggestedPictureNameWorksForAnInputWithDots() {
+    Driver driver(sandbox_.write("colbert-v2.0.h5", corpus_));
+    driver.press(Qt::Key_S, Qt::ControlModifier);
+    driver.answerDialog(sandbox_.path(driver.find<QLineEdit>("fileNameEdit").text().toStdString()));
+    QVERIFY2(sandbox_.read("colbert-v2.0-tree.png").startsWith("\x89PNG"), qPrintable(driver.notice()));
   }
 
   void theTreeIsCopiedAsAPicture() {

@@ -5,6 +5,7 @@
 #include <QTableView>
 
 #include "app/window/FileDialogs.h"
+#include "app/window/Preferences.h"
 #include "driver/Driver.h"
 #include "io/hdf5/Hdf5Writer.h"
 #include "widgets/states/ReadingsPage.h"
@@ -67,6 +68,19 @@ private slots:
     QCOMPARE(driver.explorer().source()->path(), file_);
   }
 
+  void clearingTheRecentFilesClearsTheWelcomePage() {
+    preferences::addRecentFile(textOf(file_));
+    Driver driver;
+    QVERIFY(says(driver.find<WelcomePage>(), "Recent files"));
+    QVERIFY(driver.choose({"File", "Open recent", "Clear the list"}));
+    QVERIFY(!says(driver.find<WelcomePage>(), "Recent files"));
+  }
+
+  void theTitleShowsAFileNameAsItIs() {
+    Driver driver(sandbox_.write("docs[*].h5", corpus_));
+    QCOMPARE(driver.window().windowHandle()->title(), "docs[*].h5 – Coppice");
+  }
+
   void aDroppedFileOpens() {
     Driver driver;
     driver.drop(file_);
@@ -116,6 +130,15 @@ private slots:
     QCOMPARE(driver.explorer().figures().cost.sets, 200);
     QCOMPARE((*driver.explorer().forest())[0], first);
     QCOMPARE(driver.clusters(), 450);
+  }
+
+  void holdingEscapeUndoesOneThing() {
+    Driver driver;
+    openAndHold(driver.explorer(), slowFile_);
+    driver.explorer().pin(0);
+    driver.hold(Qt::Key_Escape);
+    QCOMPARE(driver.explorer().highlight().pinned, noNode);
+    QVERIFY(driver.explorer().jobs().isBusy(Lane::Link));
   }
 
   void quittingMidJobIsSafe() {

@@ -63,6 +63,7 @@ private:
 
   void quit() {
     driver_->press(Qt::Key_Q, Qt::ControlModifier);
+    if (driver_->window().isVisible()) driver_->answerQuestion("Quit without it");
     driver_.reset();
     driver_ = std::make_unique<Driver>();
     open();
