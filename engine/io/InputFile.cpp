@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <system_error>
-#include <tuple>
 
 #include "core/Error.h"
 
@@ -36,12 +35,8 @@ InputFile::~InputFile() {
   ::close(descriptor_);
 }
 
-bool InputFile::isAnotherVersionOf(const InputFile& other) const {
-  const auto version = [](const struct stat& file) {
-    return std::tuple(file.st_size, file.st_mtime, file.st_mtim.tv_nsec);
-  };
-  return status_.st_dev == other.status_.st_dev && status_.st_ino == other.status_.st_ino &&
-         version(status_) != version(other.status_);
+bool InputFile::isSameFileAs(const InputFile& other) const {
+  return status_.st_dev == other.status_.st_dev && status_.st_ino == other.status_.st_ino;
 }
 
 void InputFile::read(std::int64_t offset, std::int64_t bytes, void* out) const {

@@ -25,8 +25,7 @@ public:
   [[nodiscard]] std::int64_t size() const { return status_.st_size; }
   /// Seconds since 1970.
   [[nodiscard]] std::int64_t modified() const { return status_.st_mtime; }
-  /// Whether it is the same file, and was written to between the two openings.
-  [[nodiscard]] bool isAnotherVersionOf(const InputFile& other) const;
+  [[nodiscard]] bool isSameFileAs(const InputFile& other) const;
   /// Throws if the file ends too soon.
   void read(std::int64_t offset, std::int64_t bytes, void* out) const;
   /// Up to `bytes` bytes; fewer at the end of the file.

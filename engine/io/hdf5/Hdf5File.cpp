@@ -59,7 +59,9 @@ void refuseIfStale(const std::shared_ptr<const Hdf5File::State>& file) {
   static std::vector<std::weak_ptr<const Hdf5File::State>> opened;
   std::erase_if(opened, [](const auto& earlier) { return earlier.expired(); });
   for (const auto& earlier : opened) {
-    if (const auto other = earlier.lock(); other && file->bytes.isAnotherVersionOf(other->bytes)) {
+    const auto other = earlier.lock();
+    if (!other || !other->bytes.isSameFileAs(file->bytes)) continue;
+    if (other->bytes.size() != file->bytes.size() || other->start != file->start) {
       throw Error("{} has changed while Coppice had it open. Open another file, and then this one again.",
                   file->bytes.path().string());
     }

@@ -10,6 +10,8 @@ struct Hdf5File::State {
   explicit State(const std::filesystem::path& path);
 
   InputFile bytes;
+  /// Its first bytes when it was opened. They and its size tell a file that was rewritten from one that was touched.
+  std::string start = bytes.text(0, 1 << 16);
   hdf5::Handle handle;
 };
 

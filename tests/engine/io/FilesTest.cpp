@@ -180,12 +180,14 @@ private slots:
 
   void aFileThatChangesWhileOpenIsNotReadAsItWas() {
     put("a.h5", "x", {2, 3}, counting(6));
-    put("b.h5", "x", {4, 2}, counting(8));
+    put("b.h5", "x", {3, 2}, counting(6));
     std::optional<Source> first(std::in_place, "a.h5");
+    fs::last_write_time("a.h5", fs::last_write_time("a.h5") + std::chrono::hours(1));
+    QCOMPARE(Source("a.h5").dimensions(), 3);
     fs::copy("b.h5", "a.h5", fs::copy_options::overwrite_existing);
     QVERIFY(failsWith("a.h5 has changed", [] { const Source second("a.h5"); }));
     first.reset();
-    QCOMPARE(numbersOf(Source("a.h5"), 0), counting(8));
+    QCOMPARE(Source("a.h5").dimensions(), 2);
   }
 
   void threadsGetTheirOwnNumbersAndTheirOwnErrors() {
