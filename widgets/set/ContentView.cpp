@@ -29,7 +29,7 @@ ContentView::ContentView(QWidget* parent)
     : LinkedView(parent),
       title_(plainLabel({}, "title")),
       hint_(new ElidedLabel("caption")),
-      othersTitle_(plainLabel("rows outside the grid", "caption")),
+      othersTitle_(plainLabel("Other rows", "title")),
       text_(new TextCanvas(this)),
       patches_(new PatchCanvas(this)),
       points_(new PointCanvas(this)),
@@ -50,7 +50,8 @@ ContentView::ContentView(QWidget* parent)
   column->setSpacing(0);
   column->addLayout(header);
 
-  othersTitle_->setContentsMargins(17, 0, 18, 2);
+  othersTitle_->setContentsMargins(17, 2, 0, 4);
+  othersTitle_->setFixedWidth(9 * fontMetrics().height());
   auto* body = new QGridLayout;
   body->setSpacing(0);
   body->addWidget(patches_, 0, 0, 2, 1);
@@ -70,7 +71,7 @@ void ContentView::showSet() {
   const bool hasOthers = main_ == patches_ && cut()->set().content().grid.patches() < cut()->set().content().rows;
   for (RowCanvas* canvas : canvases()) canvas->setVisible(canvas == main_ || (canvas == text_ && hasOthers));
   othersTitle_->setVisible(hasOthers);
-  text_->setMaximumWidth(hasOthers ? othersTitle_->sizeHint().width() : QWIDGETSIZE_MAX);
+  text_->setMaximumWidth(hasOthers ? othersTitle_->width() : QWIDGETSIZE_MAX);
   title_->setText(cut() ? titleOf(cut()->set()) : QString());
   showHint();
 }
