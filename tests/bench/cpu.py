@@ -7,6 +7,7 @@ One-thread rows count processor time, which other programs disturb less; rows on
 """
 
 import argparse
+import ctypes
 import os
 import resource
 import time
@@ -21,6 +22,13 @@ from scipy.spatial.distance import squareform
 SHAPES = [(32, 128), (32, 512), (32, 1024), (128, 128), (128, 512), (512, 128)]
 CORES = os.sched_getaffinity(0)
 random = np.random.default_rng(1)
+
+
+def let_the_heap_keep_its_pages():
+    """Or else the peers may pay for fresh pages in every call, which halves fastcluster's speed at 1,024 rows."""
+    trim_threshold, mmap_threshold = -1, -3
+    ctypes.CDLL(None).mallopt(trim_threshold, 1 << 30)
+    ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
 
 
 def race(runs, *runners, clock=time.thread_time):
@@ -93,6 +101,7 @@ def check_by_replay(tree, square):
 
 
 def batches():
+    let_the_heap_keep_its_pages()
     heading("sets × rows", "Coppice, ms", "fastcluster", "SciPy", "× fastcluster", "× SciPy", f"{len(CORES)} cores")
     ratios = []
     for sets, n in SHAPES:
@@ -118,6 +127,7 @@ def worst_cases(n):
 
 
 def worst():
+    let_the_heap_keep_its_pages()
     sizes = 1024, 2048, 4096
     heading("32 sets", *(f"{n:,} rows, ms" for n in sizes), "least × fastcluster", "growth", "fastcluster's growth")
     for cases in zip(*map(worst_cases, sizes)):
