@@ -29,9 +29,7 @@ void declare(CLI::App& program, Arguments& arguments) {
   program.set_version_flag("--version", "coppice " COPPICE_VERSION);
   CLI::Option* file = program.add_option("FILE", arguments.file, "Embeddings (HDF5 or .npy), or a result file");
   program.add_flag("--sample", arguments.sample, "Open the built-in sample")->excludes(file);
-  program.add_option("--set", arguments.set, "The set to show first, from 0")
-      ->type_name("I")
-      ->check(CLI::NonNegativeNumber.description(""));
+  program.add_option("--set", arguments.set, "The set to show first, from 0")->type_name("I")->transform(atLeast(0));
   program.add_option("--compare", arguments.trees, "Show these trees beside Coppice's")->type_name("TREES");
   program.add_option("--screenshot", arguments.screenshot, "Wait for the trees, save the window and exit")
       ->type_name("OUT.png");

@@ -106,19 +106,19 @@ void Exporter::askAndExport(const Kind& kind, Scope scope) {
 
 void Exporter::askAndSavePicture() {
   const QString filters = tr("PNG picture (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)");
-  askToSave(&window_, tr("Save the tree"), filters, inputName() + "-tree.png",
-            [this](const std::filesystem::path& path) {
-              QSaveFile file(textOf(path));
-              const QString format = QFileInfo(file.fileName()).suffix().toLower();
-              const bool isKnown = QStringList{"png", "svg", "pdf"}.contains(format);
-              if (isKnown && file.open(QIODevice::WriteOnly) &&
-                  window_.panels().centre().picture().write(file, format) && file.commit()) {
-                window_.notice().say(Notice::Tone::Done, tr("Wrote the tree to %1").arg(file.fileName()));
-                return;
-              }
-              const QString cause = isKnown ? file.errorString() : tr("a picture's name ends in .png, .svg or .pdf");
-              window_.notice().say(Notice::Tone::Failure, tr("%1 was not written: %2").arg(file.fileName(), cause));
-            });
+  const QString suggested = inputName() + "-tree.png";
+  askToSave(&window_, tr("Save the tree"), filters, suggested, [this](const std::filesystem::path& path) {
+    QSaveFile file(textOf(path));
+    const QString format = QFileInfo(file.fileName()).suffix().toLower();
+    const bool isKnown = QStringList{"png", "svg", "pdf"}.contains(format);
+    if (isKnown && file.open(QIODevice::WriteOnly) && window_.panels().centre().picture().write(file, format) &&
+        file.commit()) {
+      window_.notice().say(Notice::Tone::Done, tr("Wrote the tree to %1").arg(file.fileName()));
+      return;
+    }
+    const QString cause = isKnown ? file.errorString() : tr("a picture's name ends in .png, .svg or .pdf");
+    window_.notice().say(Notice::Tone::Failure, tr("%1 was not written: %2").arg(file.fileName(), cause));
+  });
 }
 
 void Exporter::quitOnceWritten() {

@@ -1,8 +1,8 @@
 #include "io/trees/TreeColumns.h"
 
 #include <algorithm>
-#include <cctype>
 #include <initializer_list>
+#include <locale>
 
 namespace coppice {
 namespace {
@@ -10,8 +10,9 @@ namespace {
 /// "# Left child" becomes "leftchild".
 std::string bare(std::string_view cell) {
   std::string name;
-  for (const unsigned char letter : cell) {
-    if (std::isalnum(letter) != 0) name += static_cast<char>(std::tolower(letter));
+  // Qt adopts the user's locale, and in a Turkish one "I" is no capital "i".
+  for (const char letter : cell) {
+    if (std::isalnum(letter, std::locale::classic())) name += std::tolower(letter, std::locale::classic());
   }
   return name;
 }
