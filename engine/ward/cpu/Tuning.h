@@ -9,16 +9,17 @@ namespace coppice::tuning {
 
 /// Sets up to this size start by rewriting the matrix.
 ///   rows        128    300   1,024  1,280  2,048
-///   rewriting  0.13   0.39    5.2    7.8   23.4
-///   chain      0.16   0.53    4.7    8.4   20.9
+///   rewriting  0.16   0.50    4.5    8.7   25.7
+///   chain      0.20   0.60    4.3    8.3   22.4
+/// With 60% duplicates, rewriting merges 1,024 rows in 1.5 and the chain in 2.4.
 inline constexpr std::int32_t rowsForRewriting = 1280;
 
 /// Rewriting stops once it has read this many entries for each that it removed. 512 Euclidean rows took 1.57 at 4, 1.39
 /// at 7 and 1.34 at 16; the lower of the last two wastes less on input that needs the chain after all.
 inline constexpr std::int64_t readsPerRemovedEntry = 7;
 
-/// Larger sets search in rounds, which every thread can share but which cost one thread more: 689 against the chain's
-/// 410 at 8,192 rows. Smaller ones take about a tenth of a second at most, and are better spread over threads whole.
+/// Larger sets search in rounds, which every thread can share but which cost one thread more: 571 against the chain's
+/// 384 at 8,192 rows. Smaller ones take about a tenth of a second at most, and are better spread over threads whole.
 inline constexpr std::int32_t rowsForChainAlone = 4096;
 
 /// A round with more searches than this for each merge hands over to the chain. 8,200 Euclidean rows took 4,342 at 16,
@@ -27,9 +28,13 @@ inline constexpr std::int64_t searchesPerMerge = 128;
 
 /// Larger Euclidean sets do without a matrix, which is 256 MiB at this size.
 ///   dimensions   32     128
-///   matrix      629     849
-///   centroids   298   1,562
+///   matrix      541     809
+///   centroids   358   1,830
 inline constexpr std::int32_t rowsForEuclideanMatrix = 8192;
+
+/// A row that has missed more merges than this is fetched whole before it applies them. That takes the merging of 12,000
+/// rows from 1,220 to 670; 16 and 128 do equally well.
+inline constexpr std::int64_t missedMergesForFetch = 16;
 
 /// Sums for clusters of this size are dithered. Without that, the heights of the tree on the distances √(i+j) are off
 /// by 6e-8 at 2,000 rows, 2e-5 at 5,000 and 2e-4 at 20,000; with it, by 4e-6 at 20,000.
