@@ -25,17 +25,20 @@ Squares allocate(std::int32_t rows, Pages& pages) {
 }
 
 void squarePoints(const PreparedRows& points, bool cosine, const Squares& squares, const Progress& progress) {
-  const std::int64_t panels = padded(points.rows) / panelWidth;
-  const auto squareBand = [&](std::int64_t top) {
+  const std::int64_t bandRows = padded(std::max(points.rows / tuning::bandsOfDistances, 1));
+  const auto squareBand = [&](std::int64_t first) {
     progress.throwIfCancelled();
-    for (std::int64_t left = top; left < points.rows; left += panelWidth) {
-      kernels::squarePanels(&points.panels[top * points.columns], &points.panels[left * points.columns], points.columns,
-                            cosine, squares.row(top) + left, squares.row(left) + top, squares.stride);
+    for (std::int64_t left = first; left < points.rows; left += panelWidth) {
+      for (std::int64_t top = first; top <= left && top < first + bandRows; top += panelWidth) {
+        kernels::squarePanels(&points.panels[top * points.columns], &points.panels[left * points.columns],
+                              points.columns, cosine, squares.row(top) + left, squares.row(left) + top, squares.stride);
+      }
     }
   };
   // Bands shorten down the triangle. Taken from both ends in turn, any run of them is a fair share.
-  forEach(panels, points.rows <= tuning::rowsForOneThread ? panels : 1,
-          [&](std::int64_t i) { squareBand((i % 2 == 0 ? i / 2 : panels - 1 - i / 2) * panelWidth); });
+  const std::int64_t bands = (points.rows + bandRows - 1) / bandRows;
+  forEach(bands, points.rows <= tuning::rowsForOneThread ? bands : 1,
+          [&](std::int64_t i) { squareBand((i % 2 == 0 ? i / 2 : bands - 1 - i / 2) * bandRows); });
 }
 
 /// Returns the largest distance, as `squareDistances` does.

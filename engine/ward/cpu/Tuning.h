@@ -32,13 +32,17 @@ inline constexpr std::int64_t searchesPerMerge = 128;
 ///   centroids   358   1,830
 inline constexpr std::int32_t rowsForEuclideanMatrix = 8192;
 
-/// A row that has missed more merges than this is fetched whole before it applies them. That takes the merging of 12,000
-/// rows from 1,220 to 670; 16 and 128 do equally well.
+/// A row that has missed more merges than this is fetched whole before it applies them. That takes the merging of
+/// 12,000 rows from 1,220 to 670; 16 and 128 do equally well.
 inline constexpr std::int64_t missedMergesForFetch = 16;
 
 /// Sums for clusters of this size are dithered. Without that, the heights of the tree on the distances √(i+j) are off
 /// by 6e-8 at 2,000 rows, 2e-5 at 5,000 and 2e-4 at 20,000; with it, by 4e-6 at 20,000.
 inline constexpr float sizeForDither = 2048;
+
+/// Distances are computed in about this many bands of rows: enough to share out, and tall enough that their mirror
+/// images are written in long runs. 20,000 rows of 32 take 3,410 in bands of 32 rows, 2,880 of 128 and 2,820 of 512.
+inline constexpr std::int32_t bandsOfDistances = 64;
 
 /// The distances of a set up to this size, some 3 ms of work, are not shared among threads.
 inline constexpr std::int32_t rowsForOneThread = 1024;
