@@ -149,7 +149,7 @@ def cores():
     for metric in "cosine", "euclidean", "unit-euclidean", "cosine-rows", "precomputed":
         data = 1 - unit @ unit.T.copy() if metric == "precomputed" else x
         runners = (partial(coppice.linkage, data, metric, backend="cpu", threads=threads) for threads in (1, 0))
-        (one, every), (alone, together) = race(1, *runners, clock=time.perf_counter)
+        (one, every), (alone, together) = race(3, *runners, clock=time.perf_counter)
         assert np.array_equal(alone, together) and hierarchy.is_valid_linkage(alone)
         row(metric, one, every, f"{one / every:.2f}")
 
