@@ -1,6 +1,6 @@
 #include <QTest>
-#include <cmath>
 #include <array>
+#include <cmath>
 
 #include "Sets.h"
 #include "core/Error.h"
