@@ -25,21 +25,21 @@ std::size_t deviceWorkspaceBytes(std::int64_t sets, std::int32_t rows) {
   return measure.bytes();
 }
 
-void linkOnDevice(const MatrixBatch& given, void* workspace, void* stream) {
-  requireInReach("distances", given.distances);
-  if (given.rows > 1) requireInReach("trees", given.trees);
-  requireInReach("labels", given.labels);
-  requireInReach("counts", given.counts);
+void linkOnDevice(const MatrixBatch& batch, void* workspace, void* stream) {
+  requireInReach("distances", batch.distances);
+  if (batch.rows > 1) requireInReach("trees", batch.trees);
+  requireInReach("labels", batch.labels);
+  requireInReach("counts", batch.counts);
   requireInReach("workspace", workspace);
-  const cuda::Batch batch{.sets = given.sets,
-                          .capacity = given.rows,
-                          .cut = {CutRule::Kind::Clusters, static_cast<double>(given.clusters)},
-                          .trees = given.trees,
-                          .labels = given.labels,
-                          .counts = given.counts};
+  const cuda::Batch onCard{.sets = batch.sets,
+                           .capacity = batch.rows,
+                           .cut = {CutRule::Kind::Clusters, static_cast<double>(batch.clusters)},
+                           .trees = batch.trees,
+                           .labels = batch.labels,
+                           .counts = batch.counts};
   cuda::Carver memory(workspace);
-  cuda::linkMatrices(batch, {given.distances, given.rows},
-                     cuda::carveMatrixWorkspace(memory, given.sets, given.rows, {}), {},
+  cuda::linkMatrices(onCard, {batch.distances, batch.rows},
+                     cuda::carveMatrixWorkspace(memory, batch.sets, batch.rows, {}), {},
                      static_cast<cudaStream_t>(stream));
 }
 
