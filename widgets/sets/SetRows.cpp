@@ -2,6 +2,7 @@
 
 #include <QHeaderView>
 #include <QPainter>
+#include <QScopedValueRollback>
 #include <QStyledItemDelegate>
 
 #include "widgets/sets/SetModel.h"
@@ -127,8 +128,13 @@ void SetRows::fitColumns(std::int64_t mostRows) {
   fit(SetModel::Verdict, "equivalent", 2 * padding);
 }
 
+void SetRows::goToRow(int row) {
+  const QScopedValueRollback going(goingToRow_, true);
+  setCurrentIndex(model()->index(row, 0));
+}
+
 QItemSelectionModel::SelectionFlags SetRows::selectionCommand(const QModelIndex& index, const QEvent* event) const {
-  if (event == nullptr) return QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows;
+  if (goingToRow_) return QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows;
   return QTableView::selectionCommand(index, event);
 }
 

@@ -13,12 +13,16 @@ public:
 
   /// Makes the columns of numbers just wide enough for sets of so many rows.
   void fitColumns(std::int64_t mostRows);
+  /// Selects that row alone, whichever keys are down, and lets the next Shift-click extend from it.
+  void goToRow(int row);
 
 protected:
-  /// `setCurrentIndex` selects that row alone, whichever keys are down.
   [[nodiscard]] QItemSelectionModel::SelectionFlags selectionCommand(const QModelIndex& index,
                                                                      const QEvent* event) const override;
   void paintEvent(QPaintEvent* event) override;
+
+private:
+  bool goingToRow_ = false;
 };
 
 }  // namespace coppice

@@ -109,7 +109,7 @@ void SetTable::sortWorstFirst() {
 void SetTable::step(int rows) {
   if (model_->rowCount() == 0) return;
   const int row = std::clamp(model_->rowOf(current_) + rows, 0, model_->rowCount() - 1);
-  rows_->setCurrentIndex(model_->index(row, 0));
+  rows_->goToRow(row);
 }
 
 std::vector<std::int64_t> SetTable::selectedSets() const {
@@ -132,7 +132,7 @@ void SetTable::arrange() {
 
 void SetTable::markCurrent() {
   rows_->setAutoScroll(false);
-  rows_->setCurrentIndex(model_->index(model_->rowOf(current_), 0));
+  rows_->goToRow(model_->rowOf(current_));
   rows_->setAutoScroll(true);
 }
 
