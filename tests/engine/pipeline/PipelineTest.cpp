@@ -1,10 +1,10 @@
 #include <unistd.h>
 
-#include <QProcess>
 #include <QTemporaryDir>
 #include <QTest>
 #include <atomic>
 #include <cmath>
+#include <cstdlib>
 #include <fstream>
 
 #include "io/InputFile.h"
@@ -39,10 +39,10 @@ std::string contentOf(const fs::path& path) {
 
 /// The exit status and all output of coppice-cli on a card that makes wrong trees.
 std::pair<int, QString> runWithWrongCard(const QString& line) {
-  QProcess program;
-  program.setProcessChannelMode(QProcess::MergedChannels);
-  program.start(CLI_WITH_WRONG_CARD, QProcess::splitCommand(line + " --skip-bad"));
-  return {program.waitForFinished(-1) ? program.exitCode() : -1, program.readAll()};
+  // ThreadSanitizer mistakes this process for the child once QProcess has started one.
+  const std::string command = fmt::format("'{}' {} --skip-bad >said.txt 2>&1", CLI_WITH_WRONG_CARD, line.toStdString());
+  const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor): a fixed command
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, QString::fromStdString(contentOf("said.txt"))};
 }
 
 }  // namespace
