@@ -32,9 +32,12 @@ MatrixSpace::MatrixSpace(const Squares& squares, std::vector<float> sizes)
 
 float* MatrixSpace::currentRow(std::int32_t slot) {
   float* row = weights_.row(slot);
-  if (applied_[slot] < 0) kernels::weighRow(row, firstSizes_.data(), std::ssize(sizes_), sizes_[slot]);
   const auto missed = std::span(log_).subspan(std::max(applied_[slot], 0));
-  if (std::ssize(missed) > tuning::missedMergesForFetch) fetch(row, weights_.rows);
+  if (applied_[slot] < 0) {
+    kernels::weighRow(row, firstSizes_.data(), std::ssize(sizes_), sizes_[slot]);
+  } else if (std::ssize(missed) > tuning::missedMergesForFetch) {
+    fetch(row, weights_.rows);
+  }
   if (!missed.empty()) kernels::applyMerges(row, missed.data(), std::ssize(missed), sizes_[slot]);
   applied_[slot] = static_cast<std::int32_t>(log_.size());
   return row;
