@@ -16,8 +16,8 @@
 #include "widgets/compare/CompareView.h"
 #include "widgets/compare/FacingTrees.h"
 #include "widgets/compare/VerdictBanner.h"
+#include "widgets/pages/Notice.h"
 #include "widgets/sets/SetTable.h"
-#include "widgets/states/Notice.h"
 #include "widgets/theme/Wording.h"
 #include "widgets/tree/TreeView.h"
 

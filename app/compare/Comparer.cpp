@@ -42,8 +42,8 @@ Comparer::Comparer(Explorer& explorer, QObject* parent) : QObject(parent), explo
   connect(&explorer, &Explorer::treesDropped, this, &Comparer::dropComparisons);
   connect(&explorer, &Explorer::forestChanged, this, &Comparer::compareTheRest);
   connect(&explorer, &Explorer::setShown, this, &Comparer::showCurrentSet);
-  const auto stopped = [this](Lane lane) {
-    if (lane != Lane::CompareShown) return;
+  const auto stopped = [this](JobKind kind) {
+    if (kind != JobKind::CompareShown) return;
     patience_.stop();
     emit notShown(tr("This set was not compared. Press C twice to try again."));
   };
@@ -60,7 +60,7 @@ void Comparer::load(const std::filesystem::path& path) {
     const TheirTrees theirs{std::make_shared<TreesBySet>(std::move(matched.trees)), path};
     job.deliver([this, theirs, warnings] { adopt(theirs, warnings); });
   };
-  explorer_.jobs().start(Lane::TheirTrees, tr("Reading trees"), read);
+  explorer_.jobs().start(JobKind::TheirTrees, tr("Reading trees"), read);
 }
 
 void Comparer::runScipy(const QString& python, const std::vector<SetIndex>& sets) {
@@ -85,11 +85,11 @@ void Comparer::runScipy(const QString& python, const std::vector<SetIndex>& sets
                             before.scipySeconds + result.seconds};
     job.deliver([this, theirs, warnings] { adopt(theirs, warnings); });
   };
-  explorer_.jobs().start(Lane::TheirTrees, tr("Running SciPy"), run);
+  explorer_.jobs().start(JobKind::TheirTrees, tr("Running SciPy"), run);
 }
 
 void Comparer::forget() {
-  explorer_.jobs().overtake(Lane::TheirTrees);
+  explorer_.jobs().overtake(JobKind::TheirTrees);
   adopt({}, {});
 }
 
@@ -102,8 +102,8 @@ void Comparer::adopt(TheirTrees theirs, const QStringList& warnings) {
 }
 
 void Comparer::dropComparisons() {
-  explorer_.jobs().overtake(Lane::CompareShown);
-  explorer_.jobs().overtake(Lane::Compare);
+  explorer_.jobs().overtake(JobKind::CompareShown);
+  explorer_.jobs().overtake(JobKind::Compare);
   patience_.stop();
   comparisons_.clear();
   emit comparisonsChanged();
@@ -138,11 +138,11 @@ void Comparer::compareTheRest() {
     }
     handOver();
   };
-  explorer_.jobs().start(Lane::Compare, tr("Comparing"), compare);
+  explorer_.jobs().start(JobKind::Compare, tr("Comparing"), compare);
 }
 
 void Comparer::showCurrentSet() {
-  explorer_.jobs().overtake(Lane::CompareShown);
+  explorer_.jobs().overtake(JobKind::CompareShown);
   patience_.stop();
   if (!showing_ || !explorer_.cut()) return;
   const SetIndex set = explorer_.currentSet();
@@ -158,16 +158,17 @@ void Comparer::showCurrentSet() {
     patience_.start();
     const auto found = comparisons_.find(set);
     const auto known = found == comparisons_.end() ? std::nullopt : std::optional(found->second);
-    explorer_.jobs().start(Lane::CompareShown, tr("Comparing"), [this, evidence, explored, set, known](const Job& job) {
-      const auto both = std::make_shared<const ShownComparison>(explored, evidence.theirs->at(set)->tree,
-                                                                known ? *known : evidence.judge(set, job),
-                                                                evidence.recipe, job.progress());
-      job.deliver([this, set, both] {
-        patience_.stop();
-        if (comparisons_.emplace(set, both->comparison()).second) emit comparisonsChanged();
-        emit shown(both);
-      });
-    });
+    explorer_.jobs().start(
+        JobKind::CompareShown, tr("Comparing"), [this, evidence, explored, set, known](const Job& job) {
+          const auto both = std::make_shared<const ShownComparison>(explored, evidence.theirs->at(set)->tree,
+                                                                    known ? *known : evidence.judge(set, job),
+                                                                    evidence.recipe, job.progress());
+          job.deliver([this, set, both] {
+            patience_.stop();
+            if (comparisons_.emplace(set, both->comparison()).second) emit comparisonsChanged();
+            emit shown(both);
+          });
+        });
   }
 }
 

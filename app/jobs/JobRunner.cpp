@@ -5,15 +5,15 @@
 
 namespace coppice {
 
-Job::Job(JobRunner& runner, Lane lane, std::uint64_t number, std::stop_token stop)
-    : runner_(runner), lane_(lane), number_(number) {
+Job::Job(JobRunner& runner, JobKind kind, std::uint64_t number, std::stop_token stop)
+    : runner_(runner), kind_(kind), number_(number) {
   progress_.stop = std::move(stop);
   // Engines report far more often than a bar can move.
   progress_.listener = [this, shown = std::make_shared<std::atomic<int>>(-1)](double share) {
     const auto step = static_cast<int>(share * 200);
     if (shown->exchange(step) == step) return;
-    deliver([&runner = runner_, lane = lane_, share] {
-      runner.open_.at(lane).share = share;
+    deliver([&runner = runner_, kind = kind_, share] {
+      runner.open_.at(kind).share = share;
       emit runner.activityChanged();
     });
   };
@@ -21,12 +21,12 @@ Job::Job(JobRunner& runner, Lane lane, std::uint64_t number, std::stop_token sto
 
 void Job::deliver(std::function<void()> result) const {
   const std::scoped_lock lock(runner_.mutex_);
-  runner_.results_.push_back({lane_, number_, std::move(result)});
+  runner_.results_.push_back({kind_, number_, std::move(result)});
   emit runner_.resultWaiting(JobRunner::QPrivateSignal());
 }
 
 void Job::giveWay() const {
-  while (!progress_.stop.stop_requested() && runner_.runNext(lane_)) {
+  while (!progress_.stop.stop_requested() && runner_.runNext(kind_)) {
   }
   progress_.throwIfCancelled();
 }
@@ -37,35 +37,35 @@ JobRunner::JobRunner() {
 }
 
 JobRunner::~JobRunner() {
-  for (auto& [lane, job] : open_) job.stop.request_stop();
+  for (auto& [kind, job] : open_) job.stop.request_stop();
 }
 
-void JobRunner::start(Lane lane, const QString& title, Work work) {
-  if (isBusy(lane)) open_.at(lane).stop.request_stop();
-  const Open& job = open_[lane] = {++lastNumber_, std::stop_source(), title};
+void JobRunner::start(JobKind kind, const QString& title, Work work) {
+  if (isBusy(kind)) open_.at(kind).stop.request_stop();
+  const Open& job = open_[kind] = {++lastNumber_, std::stop_source(), title};
   {
     const std::scoped_lock lock(mutex_);
-    waiting_[lane] = {job.number, job.stop.get_token(), std::move(work)};
+    waiting_[kind] = {job.number, job.stop.get_token(), std::move(work)};
   }
   arrival_.notify_one();
   emit activityChanged();
 }
 
-void JobRunner::cancel(Lane lane) {
-  if (!isBusy(lane)) return;
-  overtake(lane);
-  emit cancelled(lane);
+void JobRunner::cancel(JobKind kind) {
+  if (!isBusy(kind)) return;
+  overtake(kind);
+  emit cancelled(kind);
 }
 
-void JobRunner::overtake(Lane lane) {
-  if (!isBusy(lane)) return;
-  open_.extract(lane).mapped().stop.request_stop();
+void JobRunner::overtake(JobKind kind) {
+  if (!isBusy(kind)) return;
+  open_.extract(kind).mapped().stop.request_stop();
   emit activityChanged();
 }
 
 std::optional<JobRunner::Activity> JobRunner::activity() const {
-  for (const auto& [lane, job] : open_) {
-    if (!job.title.isEmpty()) return Activity{lane, job.title, job.share};
+  for (const auto& [kind, job] : open_) {
+    if (!job.title.isEmpty()) return Activity{kind, job.title, job.share};
   }
   return std::nullopt;
 }
@@ -80,7 +80,7 @@ void JobRunner::serve(const std::stop_token& quit) {
   }
 }
 
-bool JobRunner::runNext(std::optional<Lane> limit) {
+bool JobRunner::runNext(std::optional<JobKind> limit) {
   std::unique_lock lock(mutex_);
   if (waiting_.empty() || (limit && waiting_.begin()->first >= *limit)) return false;
   const auto next = waiting_.extract(waiting_.begin());
@@ -98,7 +98,7 @@ bool JobRunner::runNext(std::optional<Lane> limit) {
   } catch (const std::exception& error) {
     failure = QString::fromUtf8(error.what());
   }
-  job.deliver([this, lane = next.key(), failure] { end(lane, failure); });
+  job.deliver([this, kind = next.key(), failure] { end(kind, failure); });
   return true;
 }
 
@@ -107,12 +107,12 @@ void JobRunner::takeResult() {
   const Result result = std::move(results_.front());
   results_.pop_front();
   lock.unlock();
-  if (isBusy(result.lane) && open_.at(result.lane).number == result.number) result.apply();
+  if (isBusy(result.kind) && open_.at(result.kind).number == result.number) result.apply();
 }
 
-void JobRunner::end(Lane lane, const std::optional<QString>& failure) {
-  open_.erase(lane);
-  if (failure) emit failed(lane, *failure);
+void JobRunner::end(JobKind kind, const std::optional<QString>& failure) {
+  open_.erase(kind);
+  if (failure) emit failed(kind, *failure);
   emit activityChanged();
 }
 

@@ -19,7 +19,7 @@ namespace coppice {
 class JobRunner;
 
 /// Kinds of work, the most urgent first. Each holds one job: a newer one overtakes the older.
-enum class Lane : std::uint8_t { Show, Export, Open, CompareShown, TheirTrees, Link, Compare, Figures };
+enum class JobKind : std::uint8_t { Show, Export, Open, CompareShown, TheirTrees, Link, Compare, Figures };
 
 /// What a job sees of the runner, on the worker thread.
 class Job {
@@ -30,16 +30,16 @@ public:
   /// The stop token, and a listener that shows the share done.
   [[nodiscard]] const Progress& progress() const { return progress_; }
 
-  /// Runs the waiting jobs of more urgent lanes, then throws `Cancelled` if this one is to stop. A long job calls it
+  /// Runs the waiting jobs of more urgent kinds, then throws `Cancelled` if this one is to stop. A long job calls it
   /// between batches.
   void giveWay() const;
 
 private:
   friend class JobRunner;
-  Job(JobRunner& runner, Lane lane, std::uint64_t number, std::stop_token stop);
+  Job(JobRunner& runner, JobKind kind, std::uint64_t number, std::stop_token stop);
 
   JobRunner& runner_;
-  Lane lane_;
+  JobKind kind_;
   std::uint64_t number_;
   Progress progress_;
 };
@@ -52,7 +52,7 @@ public:
   using Work = std::function<void(const Job&)>;
 
   struct Activity {
-    Lane lane;
+    JobKind kind;
     QString title;
     double share;
   };
@@ -62,13 +62,13 @@ public:
   ~JobRunner() override;
 
   /// A job with a title, such as "Linking", is shown with its progress. What `work` throws comes back as `failed`.
-  void start(Lane lane, const QString& title, Work work);
-  /// Stops the lane's job at the user's wish.
-  void cancel(Lane lane);
+  void start(JobKind kind, const QString& title, Work work);
+  /// Stops the kind's job at the user's wish.
+  void cancel(JobKind kind);
   /// Stops it because its result no longer counts: no `cancelled` follows.
-  void overtake(Lane lane);
+  void overtake(JobKind kind);
 
-  [[nodiscard]] bool isBusy(Lane lane) const { return open_.contains(lane); }
+  [[nodiscard]] bool isBusy(JobKind kind) const { return open_.contains(kind); }
   [[nodiscard]] bool isIdle() const { return open_.empty(); }
   /// The most urgent job that has a title.
   [[nodiscard]] std::optional<Activity> activity() const;
@@ -76,8 +76,8 @@ public:
 signals:
   /// A job began, advanced or ended.
   void activityChanged();
-  void failed(coppice::Lane lane, const QString& message);
-  void cancelled(coppice::Lane lane);
+  void failed(coppice::JobKind kind, const QString& message);
+  void cancelled(coppice::JobKind kind);
   void resultWaiting(QPrivateSignal);
 
 private:
@@ -95,24 +95,24 @@ private:
     Work work;
   };
   struct Result {
-    Lane lane;
+    JobKind kind;
     std::uint64_t number;
     std::function<void()> apply;
   };
 
   void serve(const std::stop_token& quit);
-  /// Runs the most urgent waiting job if its lane comes before `limit`.
-  bool runNext(std::optional<Lane> limit);
+  /// Runs the most urgent waiting job if its kind comes before `limit`.
+  bool runNext(std::optional<JobKind> limit);
   void takeResult();
-  void end(Lane lane, const std::optional<QString>& failure);
+  void end(JobKind kind, const std::optional<QString>& failure);
 
   // The window's thread only.
   std::uint64_t lastNumber_ = 0;
-  std::map<Lane, Open> open_;
+  std::map<JobKind, Open> open_;
 
   std::mutex mutex_;
   std::condition_variable_any arrival_;
-  std::map<Lane, Waiting> waiting_;
+  std::map<JobKind, Waiting> waiting_;
   // Results cross under our own lock, which ThreadSanitizer can see, and not inside Qt's events.
   std::deque<Result> results_;
   // Last, so that it is joined while the rest still exists.

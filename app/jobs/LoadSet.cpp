@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "widgets/set/Projection.h"
+#include "widgets/content/Projection.h"
 
 namespace coppice {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "app/jobs/LoadSet.h"
-#include "app/state/Carry.h"
+#include "app/state/RuleForCount.h"
 
 namespace coppice {
 
@@ -15,10 +15,10 @@ Explorer::Explorer(Settings settings) : settings_(std::move(settings)) {
 
   for (const JobRunner* runner : {&jobs_, &errands_}) {
     connect(runner, &JobRunner::activityChanged, this, &Explorer::activityChanged);
-    connect(runner, &JobRunner::failed, this, [this](Lane, const QString& message) { emit failed(message); });
+    connect(runner, &JobRunner::failed, this, [this](JobKind, const QString& message) { emit failed(message); });
   }
-  const auto stopped = [this](Lane lane) {
-    if (lane == Lane::Link && (*forest_)[current_] == nullptr) showWaiting();
+  const auto stopped = [this](JobKind kind) {
+    if (kind == JobKind::Link && (*forest_)[current_] == nullptr) showWaiting();
   };
   connect(&jobs_, &JobRunner::cancelled, this, stopped);
   connect(&jobs_, &JobRunner::failed, this, stopped);
@@ -41,19 +41,19 @@ QString Explorer::noteOn(SetIndex set) const {
 }
 
 void Explorer::open(const OpenRequest& request) {
-  jobs_.start(Lane::Open, tr("Opening"), [this, request](const Job& job) {
+  jobs_.start(JobKind::Open, tr("Opening"), [this, request](const Job& job) {
     try {
       job.deliver([this, file = openFile(request, job.progress())] { adopt(file); });
     } catch (const AmbiguousInput& choice) {
       job.deliver([this, request, candidates = choice.candidates()] { emit readingsOffered(request, candidates); });
     }
   });
-  linkingIsPaused_ = linkingIsPaused_ || jobs_.isBusy(Lane::Link);
-  jobs_.overtake(Lane::Link);
+  linkingIsPaused_ = linkingIsPaused_ || jobs_.isBusy(JobKind::Link);
+  jobs_.overtake(JobKind::Link);
 }
 
 void Explorer::endPause() {
-  if (!jobs_.isBusy(Lane::Open) && std::exchange(linkingIsPaused_, false)) resume();
+  if (!jobs_.isBusy(JobKind::Open) && std::exchange(linkingIsPaused_, false)) resume();
 }
 
 void Explorer::adopt(OpenedFile file) {
@@ -91,8 +91,8 @@ void Explorer::startAfresh(ForestPtr forest, EngineReport engine) {
   engine_ = std::move(engine);
   figures_ = {};
   showsCurrentTree_ = false;
-  jobs_.overtake(Lane::Link);
-  errands_.overtake(Lane::Figures);
+  jobs_.overtake(JobKind::Link);
+  errands_.overtake(JobKind::Figures);
   emit treesDropped();
   emit forestChanged();
   emit figuresChanged();
@@ -105,14 +105,14 @@ void Explorer::resume() {
   if (!canResume()) return;
   queue_ = std::make_shared<SetQueue>(forest_->unfinished());
   queue_->promote(current_);
-  jobs_.start(Lane::Link, tr("Linking"), growForest(source(), queue_, settings_, forest_, [this](auto... grown) {
+  jobs_.start(JobKind::Link, tr("Linking"), growForest(source(), queue_, settings_, forest_, [this](auto... grown) {
                 takeForest(std::move(grown)...);
               }));
   if ((*forest_)[current_] == nullptr) patience_.start();
 }
 
 void Explorer::cancel() {
-  if (const auto activity = jobs_.activity()) jobs_.cancel(activity->lane);
+  if (const auto activity = jobs_.activity()) jobs_.cancel(activity->kind);
 }
 
 void Explorer::takeForest(ForestPtr forest, EngineReport engine) {
@@ -138,7 +138,7 @@ void Explorer::showWorstSet() {
 
 void Explorer::loadCurrentSet() {
   showsCurrentTree_ = false;
-  errands_.overtake(Lane::Show);
+  errands_.overtake(JobKind::Show);
   patience_.start();
   const SetResult* result = (*forest_)[current_];
   if (result == nullptr) return;
@@ -148,7 +148,7 @@ void Explorer::loadCurrentSet() {
     return;
   }
   errands_.start(
-      Lane::Show, {},
+      JobKind::Show, {},
       [this, source = source(), forest = forest_, set = current_, metric = settings_.recipe.metric](const Job& job) {
         try {
           job.deliver([this, shown = loadSet(*source, *(*forest)[set], metric)] { present(shown, true); });
@@ -159,7 +159,7 @@ void Explorer::loadCurrentSet() {
 }
 
 void Explorer::showWaiting() {
-  const bool isComing = (*forest_)[current_] != nullptr || jobs_.isBusy(Lane::Link) || linkingIsPaused_;
+  const bool isComing = (*forest_)[current_] != nullptr || jobs_.isBusy(JobKind::Link) || linkingIsPaused_;
   const QString message = isComing ? tr("Working…") : tr("This set has not been linked. Press Resume to go on.");
   present(setWithoutTree(*source(), current_, message), false);
 }
@@ -211,10 +211,10 @@ void Explorer::carryBy(CutRule::Kind kind) {
 
 void Explorer::refreshFigures() {
   // One sum at a time and never overtaken, so that figures keep coming while the slider moves.
-  figuresAreStale_ = errands_.isBusy(Lane::Figures);
+  figuresAreStale_ = errands_.isBusy(JobKind::Figures);
   if (figuresAreStale_) return;
   const std::int64_t bytesPerVector = source()->dimensions() * source()->storedType().bytes;
-  errands_.start(Lane::Figures, {}, [this, forest = forest_, rule = settings_.cut, bytesPerVector](const Job& job) {
+  errands_.start(JobKind::Figures, {}, [this, forest = forest_, rule = settings_.cut, bytesPerVector](const Job& job) {
     job.deliver([this, figures = figuresOf(*forest, rule, bytesPerVector)] {
       figures_ = figures;
       emit figuresChanged();

@@ -40,7 +40,7 @@ public:
   [[nodiscard]] QString noteOn(SetIndex set) const;
   /// No job runs or waits, so all that is on show is final.
   [[nodiscard]] bool isSettled() const;
-  [[nodiscard]] bool canResume() const { return !forest_->isComplete() && !jobs_.isBusy(Lane::Link); }
+  [[nodiscard]] bool canResume() const { return !forest_->isComplete() && !jobs_.isBusy(JobKind::Link); }
 
   /// What was open stays open unless this succeeds.
   void open(const OpenRequest& request);

@@ -12,8 +12,8 @@
 #include "app/window/FileDialogs.h"
 #include "app/window/MainWindow.h"
 #include "app/window/Panels.h"
+#include "widgets/pages/Notice.h"
 #include "widgets/sets/SetTable.h"
-#include "widgets/states/Notice.h"
 #include "widgets/theme/Wording.h"
 #include "widgets/tree/TreeView.h"
 
@@ -70,7 +70,7 @@ QMenu* Exporter::addKind(const Kind& kind) {
     QAction* action = menu->addAction(title, this, [this, kind, scope = which] { askAndExport(kind, scope); });
     // A second export would overtake the first.
     connect(menu, &QMenu::aboutToShow, action, [this, action, scope = which] {
-      action->setEnabled(!setsIn(scope).empty() && !window_.explorer().jobs().isBusy(Lane::Export));
+      action->setEnabled(!setsIn(scope).empty() && !window_.explorer().jobs().isBusy(JobKind::Export));
       action->setToolTip(action->isEnabled() ? QString() : tr("Once these sets are linked and no export is running"));
     });
   }
@@ -100,7 +100,7 @@ void Exporter::askAndExport(const Kind& kind, Scope scope) {
                          explorer.settings().recipe,
                          explorer.settings().cut,
                          explorer.engine().status.name};
-    explorer.jobs().start(Lane::Export, tr("Exporting"), writeSets(explorer, setsIn(scope), what, window_.notice()));
+    explorer.jobs().start(JobKind::Export, tr("Exporting"), writeSets(explorer, setsIn(scope), what, window_.notice()));
   });
 }
 
@@ -130,15 +130,15 @@ void Exporter::quitOnceWritten() {
   question->setDefaultButton(question->addButton(tr("Stay"), QMessageBox::RejectRole));
   connect(question->addButton(tr("Quit without it"), QMessageBox::DestructiveRole), &QPushButton::clicked, this,
           [this, &jobs] {
-            jobs.cancel(Lane::Export);
+            jobs.cancel(JobKind::Export);
             window_.close();
           });
   // The window stays, so that the cause can be read.
-  connect(&jobs, &JobRunner::failed, question, [question](Lane lane) {
-    if (lane == Lane::Export) question->close();
+  connect(&jobs, &JobRunner::failed, question, [question](JobKind kind) {
+    if (kind == JobKind::Export) question->close();
   });
   connect(&jobs, &JobRunner::activityChanged, question, [this, &jobs, question] {
-    if (!question->isVisible() || jobs.isBusy(Lane::Export)) return;
+    if (!question->isVisible() || jobs.isBusy(JobKind::Export)) return;
     question->close();
     window_.close();
   });

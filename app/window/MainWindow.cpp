@@ -15,9 +15,9 @@
 #include "app/window/Preferences.h"
 #include "app/window/StatusBar.h"
 #include "app/window/ToolBar.h"
-#include "widgets/states/Notice.h"
-#include "widgets/states/ReadingsPage.h"
-#include "widgets/states/WelcomePage.h"
+#include "widgets/pages/Notice.h"
+#include "widgets/pages/ReadingsPage.h"
+#include "widgets/pages/WelcomePage.h"
 #include "widgets/theme/Wording.h"
 #include "widgets/tree/TreeView.h"
 
@@ -145,7 +145,7 @@ void MainWindow::showCurrentPage() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  if (explorer_.jobs().isBusy(Lane::Export)) {
+  if (explorer_.jobs().isBusy(JobKind::Export)) {
     event->ignore();
     exporter_->quitOnceWritten();
     return;

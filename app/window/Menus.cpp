@@ -13,9 +13,9 @@
 #include "app/window/Panels.h"
 #include "app/window/Preferences.h"
 #include "app/window/ToolBar.h"
-#include "widgets/set/ContentView.h"
+#include "widgets/content/ContentView.h"
+#include "widgets/pages/Notice.h"
 #include "widgets/sets/SetTable.h"
-#include "widgets/states/Notice.h"
 #include "widgets/theme/Wording.h"
 #include "widgets/tree/TreeView.h"
 

@@ -8,9 +8,9 @@
 
 #include "app/state/Explorer.h"
 #include "widgets/clusters/ClusterList.h"
+#include "widgets/content/ContentView.h"
 #include "widgets/cut/CutBar.h"
 #include "widgets/loss/LossView.h"
-#include "widgets/set/ContentView.h"
 #include "widgets/sets/SetTable.h"
 #include "widgets/tree/TreeView.h"
 

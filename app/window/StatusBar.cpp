@@ -70,7 +70,7 @@ void StatusBar::showActivity() {
 
   if (activity) {
     progress_->setValue(qRound(activity->share * progress_->maximum()));
-    state_->setText(activity->lane == Lane::Link ? activity->title + ": " + linked : activity->title);
+    state_->setText(activity->kind == JobKind::Link ? activity->title + ": " + linked : activity->title);
   } else if (offersResume) {
     state_->setText(tr("%1 linked").arg(linked));
   } else if (explorer_.source()) {

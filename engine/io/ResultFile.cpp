@@ -4,8 +4,8 @@
 
 #include "io/InputFile.h"
 #include "io/ResultFormat.h"
-#include "io/layout/Division.h"
-#include "tree/compare/Form.h"
+#include "io/layout/RowRuns.h"
+#include "tree/compare/LinkageCheck.h"
 
 namespace coppice {
 namespace {

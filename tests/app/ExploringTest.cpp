@@ -16,13 +16,13 @@
 #include <QTextTable>
 #include <numeric>
 
-#include "app/state/Carry.h"
+#include "app/state/RuleForCount.h"
 #include "app/window/Preferences.h"
 #include "driver/Driver.h"
 #include "widgets/clusters/ClusterList.h"
+#include "widgets/content/ContentView.h"
 #include "widgets/cut/CutBar.h"
 #include "widgets/loss/LossView.h"
-#include "widgets/set/ContentView.h"
 #include "widgets/sets/SetTable.h"
 #include "widgets/tree/TreeView.h"
 

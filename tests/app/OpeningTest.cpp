@@ -8,8 +8,8 @@
 #include "app/window/Preferences.h"
 #include "driver/Driver.h"
 #include "io/hdf5/Hdf5Writer.h"
-#include "widgets/states/ReadingsPage.h"
-#include "widgets/states/WelcomePage.h"
+#include "widgets/pages/ReadingsPage.h"
+#include "widgets/pages/WelcomePage.h"
 #include "widgets/tree/TreeView.h"
 
 namespace coppice {
@@ -138,7 +138,7 @@ private slots:
     driver.explorer().pin(0);
     driver.hold(Qt::Key_Escape);
     QCOMPARE(driver.explorer().highlight().pinned, noNode);
-    QVERIFY(driver.explorer().jobs().isBusy(Lane::Link));
+    QVERIFY(driver.explorer().jobs().isBusy(JobKind::Link));
   }
 
   void quittingMidJobIsSafe() {

@@ -32,7 +32,7 @@ private slots:
     JobRunner runner;
     std::thread::id worker;
     std::thread::id receiver;
-    runner.start(Lane::Link, {}, [&](const Job& job) {
+    runner.start(JobKind::Link, {}, [&](const Job& job) {
       job.deliver([&, id = std::this_thread::get_id()] {
         worker = id;
         receiver = std::this_thread::get_id();
@@ -47,14 +47,14 @@ private slots:
     QStringList heard;
     std::latch delivered(1);
     JobRunner runner;
-    runner.start(Lane::Link, {}, [&](const Job& job) {
+    runner.start(JobKind::Link, {}, [&](const Job& job) {
       job.deliver([&] { heard << "old"; });
       delivered.count_down();
       spinUntilStopped(job);
     });
     delivered.wait();
-    runner.start(Lane::Link, {}, [&](const Job& job) { job.deliver([&] { heard << "skipped"; }); });
-    runner.start(Lane::Link, {}, [&](const Job& job) { job.deliver([&] { heard << "newest"; }); });
+    runner.start(JobKind::Link, {}, [&](const Job& job) { job.deliver([&] { heard << "skipped"; }); });
+    runner.start(JobKind::Link, {}, [&](const Job& job) { job.deliver([&] { heard << "newest"; }); });
     QTRY_VERIFY(runner.isIdle());
     QCOMPARE(heard, QStringList{"newest"});
   }
@@ -63,15 +63,15 @@ private slots:
     QStringList heard;
     std::latch running(1);
     JobRunner runner;
-    runner.start(Lane::Link, {}, [&](const Job& job) {
+    runner.start(JobKind::Link, {}, [&](const Job& job) {
       running.count_down();
       spinUntilStopped(job);
     });
     running.wait();
-    runner.start(Lane::Compare, {}, [&](const Job& job) { job.deliver([&] { heard << "later"; }); });
-    runner.start(Lane::Export, {}, [&](const Job& job) { job.deliver([&] { heard << "urgent"; }); });
+    runner.start(JobKind::Compare, {}, [&](const Job& job) { job.deliver([&] { heard << "later"; }); });
+    runner.start(JobKind::Export, {}, [&](const Job& job) { job.deliver([&] { heard << "urgent"; }); });
     QTRY_COMPARE(heard, QStringList{"urgent"});
-    runner.cancel(Lane::Link);
+    runner.cancel(JobKind::Link);
     QTRY_COMPARE(heard, (QStringList{"urgent", "later"}));
   }
 
@@ -80,7 +80,7 @@ private slots:
     const QSignalSpy failures(&runner, &JobRunner::failed);
     double share = 0;
     connect(&runner, &JobRunner::activityChanged, [&] { share = runner.isIdle() ? share : runner.activity()->share; });
-    runner.start(Lane::Export, "Exporting", [](const Job& job) {
+    runner.start(JobKind::Export, "Exporting", [](const Job& job) {
       job.progress().report(0.25);
       throw Error("the disk is full");
     });
@@ -132,7 +132,7 @@ private slots:
     openAndHold(explorer, slowFile_);
     explorer.open({sandbox_.path("missing.h5")});
     QTRY_COMPARE_WITH_TIMEOUT(failures.size(), 1, 120'000);
-    QVERIFY(explorer.jobs().isBusy(Lane::Link));
+    QVERIFY(explorer.jobs().isBusy(JobKind::Link));
     QCOMPARE(explorer.source()->path(), slowFile_);
   }
 

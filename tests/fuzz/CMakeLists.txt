@@ -10,7 +10,7 @@ find_program(COPPICE_CLANG NAMES clang++ clang++-14 REQUIRED)
 
 set(NpyFuzzSources io/NpyHeader.cpp)
 set(TreeTextFuzzSources io/trees/CheckedTree.cpp io/trees/TextTable.cpp io/trees/TreeColumns.cpp io/trees/TreeText.cpp
-  tree/Dendrogram.cpp tree/Linkage.cpp tree/compare/Branches.cpp tree/compare/Form.cpp)
+  tree/Dendrogram.cpp tree/Linkage.cpp tree/compare/Branches.cpp tree/compare/LinkageCheck.cpp)
 set(TreeTextFuzzLibraries -lcsv)
 
 file(GLOB fuzzers CONFIGURE_DEPENDS *Fuzz.cpp)

@@ -11,9 +11,9 @@
 #include <random>
 
 #include "widgets/clusters/ClusterList.h"
+#include "widgets/content/ContentView.h"
 #include "widgets/cut/CutBar.h"
 #include "widgets/loss/LossView.h"
-#include "widgets/set/ContentView.h"
 #include "widgets/tree/TreeView.h"
 
 namespace coppice::rig {

@@ -2,8 +2,8 @@
 #include <map>
 
 #include "Rig.h"
-#include "widgets/set/Projection.h"
-#include "widgets/set/TextFlow.h"
+#include "widgets/content/Projection.h"
+#include "widgets/content/TextFlow.h"
 #include "widgets/theme/Wording.h"
 #include "widgets/tree/TreeStrokes.h"
 

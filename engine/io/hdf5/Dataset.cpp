@@ -3,7 +3,7 @@
 
 #include "core/Error.h"
 #include "io/SlabCache.h"
-#include "io/hdf5/Reading.h"
+#include "io/hdf5/Internals.h"
 
 namespace coppice::hdf5 {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/Error.h"
-#include "io/hdf5/Reading.h"
+#include "io/hdf5/Internals.h"
 
 namespace coppice {
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/Error.h"
-#include "io/hdf5/Reading.h"
+#include "io/hdf5/Internals.h"
 
 namespace coppice::hdf5 {
 namespace {

@@ -9,7 +9,7 @@
 #include <sstream>
 
 #include "core/Error.h"
-#include "io/hdf5/Reading.h"
+#include "io/hdf5/Internals.h"
 
 namespace coppice::hdf5 {
 namespace {

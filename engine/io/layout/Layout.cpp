@@ -9,8 +9,8 @@
 #include "io/InputFile.h"
 #include "io/Npy.h"
 #include "io/ResultFile.h"
-#include "io/layout/Scattered.h"
-#include "io/layout/Stacked.h"
+#include "io/layout/ManyArraysLayout.h"
+#include "io/layout/OneArrayLayout.h"
 
 namespace coppice {
 namespace {
@@ -29,7 +29,7 @@ bool hasEntryForEachRow(const Shape& companion, const Shape& vectors) {
 /// Gathers what lies beside the vectors of an HDF5 file.
 class Assembly {
 public:
-  Assembly(const Catalogue& catalogue, Reading reading)
+  Assembly(const Catalogue& catalogue, DatasetChoice reading)
       : catalogue_(catalogue), reading_(std::move(reading)), used_(reading_.members.begin(), reading_.members.end()) {
     for (const DatasetInfo* array : catalogue.arrays()) {
       if (array->group() == group_ && !used_.contains(array)) rivals_.push_back(array->shape);
@@ -42,8 +42,8 @@ public:
       throw Error("{}: --lengths divides one array, but {} is {}.", catalogue_.place(), reading_.selector,
                   shapeOf(reading_));
     }
-    auto layout = reading_.isFamily ? scatteredLayout(catalogue_, reading_, progress)
-                                    : stackedLayout(stack(options), options.keepPadding, progress);
+    auto layout = reading_.isFamily ? manyArraysLayout(catalogue_, reading_, progress)
+                                    : oneArrayLayout(stack(options), options.keepPadding, progress);
     layout->contents().dataset = reading_.selector;
     addWhatEachSetHas(layout->contents());
     remarkOnUnused(layout->contents());
@@ -168,7 +168,7 @@ private:
   }
 
   const Catalogue& catalogue_;
-  Reading reading_;
+  DatasetChoice reading_;
   std::string_view group_ = commonGroup(reading_.members);
   std::set<const DatasetInfo*> used_;
   std::vector<Shape> rivals_;
@@ -184,7 +184,7 @@ std::unique_ptr<Layout> openNpyLayout(const std::filesystem::path& path, const I
   }
   checkWidth(path.string(), shape.back());
   if (!options.lengths.empty()) stack.lengths = readNumbers(options.lengths);
-  return stackedLayout(std::move(stack), options.keepPadding, progress);
+  return oneArrayLayout(std::move(stack), options.keepPadding, progress);
 }
 
 }  // namespace
@@ -201,7 +201,7 @@ std::unique_ptr<Layout> openLayout(const std::filesystem::path& path, const Inpu
   if (isResultFile(path)) throw Error("{} holds Coppice's trees, not vectors. The window opens it.", path.string());
 
   const Catalogue catalogue(path, options.dataset, progress);
-  auto layout = Assembly(catalogue, chooseReading(catalogue, options.dataset)).layout(options, progress);
+  auto layout = Assembly(catalogue, chooseDatasets(catalogue, options.dataset)).layout(options, progress);
   if (start == "MATLAB")
     layout->contents().remarks.emplace_back("MATLAB reverses the axes: these rows are its columns.");
   return layout;

@@ -5,7 +5,7 @@
 
 #include "core/Error.h"
 #include "io/Buffer.h"
-#include "io/layout/Division.h"
+#include "io/layout/RowRuns.h"
 
 namespace coppice {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/Error.h"
-#include "tree/compare/Form.h"
+#include "tree/compare/LinkageCheck.h"
 
 namespace coppice {
 namespace {

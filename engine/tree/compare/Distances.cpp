@@ -3,19 +3,19 @@
 #include <cmath>
 #include <numeric>
 
-#include "tree/compare/Panel.h"
+#include "tree/compare/PointBlock.h"
 
 namespace coppice {
 namespace {
 
 void fillWithSquares(Distances& distances, const Points& points, std::span<const std::int32_t> order,
                      const Progress& progress) {
-  for (std::int32_t first = 0; first < points.rows; first += Panel::width) {
+  for (std::int32_t first = 0; first < points.rows; first += PointBlock::width) {
     progress.throwIfCancelled();
-    const std::int32_t count = std::min(Panel::width, points.rows - first);
-    const Panel panel(points, order.subspan(first, count));
+    const std::int32_t count = std::min(PointBlock::width, points.rows - first);
+    const PointBlock block(points, order.subspan(first, count));
     for (std::int32_t row = first + 1; row < points.rows; ++row) {
-      const Panel::Squares squares = panel.squaredDistancesTo(points.row(order[row]));
+      const PointBlock::Squares squares = block.squaredDistancesTo(points.row(order[row]));
       std::copy_n(squares.begin(), std::min(count, row - first), distances.row(row) + first);
     }
   }

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "tree/Dendrogram.h"
-#include "tree/compare/Form.h"
+#include "tree/compare/LinkageCheck.h"
 
 namespace coppice {
 namespace {

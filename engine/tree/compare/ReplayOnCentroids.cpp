@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-#include "tree/compare/Panel.h"
+#include "tree/compare/PointBlock.h"
 #include "tree/compare/Replay.h"
 
 namespace coppice {
@@ -15,7 +15,7 @@ double squaredDistance(std::span<const double> a, std::span<const double> b) {
 }
 
 /// The tree fixes every centroid and how long it lives, so the merges can be checked in any order. They are checked
-/// against one panel of clusters at a time, which keeps the work in the cache.
+/// against one block of clusters at a time, which keeps the work in the cache.
 class CentroidReplay {
 public:
   CentroidReplay(const Linkage& tree, Points points)
@@ -27,12 +27,13 @@ public:
     checkHeights(printed);
     std::vector<NodeId> nodes(tree_.root());
     std::iota(nodes.begin(), nodes.end(), 0);
-    // A panel's clusters then live at about the same time.
+    // A block's clusters then live at about the same time.
     std::sort(nodes.begin(), nodes.begin() + tree_.leaves,
               [&](NodeId a, NodeId b) { return mergedAt_[a] < mergedAt_[b]; });
-    for (std::size_t first = 0; first < nodes.size(); first += Panel::width) {
+    for (std::size_t first = 0; first < nodes.size(); first += PointBlock::width) {
       progress.throwIfCancelled();
-      checkNoneIsNearer(std::span(nodes).subspan(first, std::min<std::size_t>(Panel::width, nodes.size() - first)));
+      checkNoneIsNearer(
+          std::span(nodes).subspan(first, std::min<std::size_t>(PointBlock::width, nodes.size() - first)));
     }
     return rejected_ < std::ssize(tree_.merges) ? RejectedMerge(rejected_) : std::nullopt;
   }
@@ -79,12 +80,12 @@ private:
 
   /// `others` are sorted by the row that made them.
   void checkNoneIsNearer(std::span<const NodeId> others) {
-    const Panel panel(centroids_, others);
+    const PointBlock block(centroids_, others);
     std::int32_t end = 0;
     for (const NodeId other : others) end = std::max(end, mergedAt_[other]);
     for (std::int32_t row = std::max(others.front() - tree_.leaves + 1, 0); row < std::min(end, rejected_); ++row) {
       for (const NodeId child : {tree_.merges[row].left, tree_.merges[row].right}) {
-        const Panel::Squares squares = panel.squaredDistancesTo(centroids_.row(child));
+        const PointBlock::Squares squares = block.squaredDistancesTo(centroids_.row(child));
         for (std::size_t lane = 0; lane < others.size(); ++lane) {
           if (squares[lane] >= nearestAllowed_[row]) continue;
           const NodeId other = others[lane];

@@ -4,7 +4,7 @@
 #include <array>
 #include <numeric>
 
-#include "ward/cuda/Lane.h"
+#include "ward/cuda/GroupStream.h"
 #include "ward/cuda/OutOfMemory.h"
 
 namespace coppice {
@@ -15,14 +15,14 @@ using namespace cuda;
 class CudaBackend : public Backend {
 public:
   CudaBackend(int device, std::string name, const Tuning& tuning)
-      : device_(device), name_(std::move(name)), tuning_(tuning), lanes_{Lane(tuning), Lane(tuning)} {
+      : device_(device), name_(std::move(name)), tuning_(tuning), streams_{GroupStream(tuning), GroupStream(tuning)} {
     std::size_t total = 0;
     check(cudaMemGetInfo(&usableBytes_, &total), "measure the card's memory");
     // The rest is for the kernels themselves and for whatever else uses the card.
     usableBytes_ -= usableBytes_ / 16;
   }
 
-  /// The lanes free their memory next, and on a thread with no card selected that would start card 0.
+  /// The streams free their memory next, and on a thread with no card selected that would start card 0.
   ~CudaBackend() override { cudaSetDevice(device_); }
 
   [[nodiscard]] std::string name() const override { return name_; }
@@ -43,7 +43,7 @@ public:
     try {
       linkInGroups({sets, metric, order, results}, cut, progress);
     } catch (...) {
-      for (Lane& lane : lanes_) lane.abandon();
+      for (GroupStream& stream : streams_) stream.abandon();
       throw;
     }
     return results;
@@ -80,22 +80,22 @@ private:
 
   void linkInGroups(Pending pending, const std::optional<CutRule>& cut, const Progress& progress) {
     const auto total = static_cast<double>(pending.sets.size());
-    std::size_t cardBudget = std::min(usableBytes_ / lanes_.size(), tuning_.groupBytes);
+    std::size_t cardBudget = std::min(usableBytes_ / streams_.size(), tuning_.groupBytes);
     for (std::size_t turn = 0; !pending.order.empty(); ++turn) {
       const double done = total - static_cast<double>(pending.order.size());
       progress.report(done / total);
       Group group = nextGroup(pending, cardBudget);
       const GroupShape shape = group.shape;
-      Lane& lane = lanes_[turn % lanes_.size()];
-      lane.collect();
+      GroupStream& stream = streams_[turn % streams_.size()];
+      stream.collect();
       try {
-        lane.submit(std::move(group), cut,
-                    {progress.stop, [&](double share) { progress.report((done + share) / total); }});
+        stream.submit(std::move(group), cut,
+                      {progress.stop, [&](double share) { progress.report((done + share) / total); }});
         pending.order = pending.order.subspan(shape.sets);
       } catch (const OutOfMemory&) {
-        lane.abandon();
+        stream.abandon();
         bool freed = false;
-        for (Lane& other : lanes_) {
+        for (GroupStream& other : streams_) {
           other.collect();
           freed |= other.release();
         }
@@ -103,13 +103,13 @@ private:
         cardBudget = shape.sets == 1 ? 0 : shape.cardBytes(tuning_) / 2;
       }
     }
-    for (Lane& lane : lanes_) lane.collect();
+    for (GroupStream& stream : streams_) stream.collect();
   }
 
   int device_;
   std::string name_;
   Tuning tuning_;
-  std::array<Lane, 2> lanes_;
+  std::array<GroupStream, 2> streams_;
   std::size_t usableBytes_ = 0;
 };
 

@@ -37,7 +37,7 @@ struct Tuning {
   /// The fewest where sets share one. 128, 256 and 512 take 86, 86 and 110 for 512×128.
   std::int32_t finishThreadsCrowded = 256;
   /// The most that one group of sets uploads, and the most card memory that it takes, unless it is a single set.
-  /// A batch from a file then spans both lanes.
+  /// A batch from a file then spans both streams.
   std::size_t uploadBytes = std::size_t{24} << 20;
   std::size_t groupBytes = std::size_t{4} << 30;
   /// The terms that one launch of a search among centroids sums, about a twentieth of a second.

@@ -18,8 +18,8 @@
 namespace coppice {
 namespace {
 
-/// Every other lane gives way to it, and the explorer uses it only on its other thread.
-constexpr Lane holdingLane = Lane::Show;
+/// Every other kind gives way to it, and the explorer uses it only on its other thread.
+constexpr JobKind holdingLane = JobKind::Show;
 
 void waitFor(const std::function<bool()>& condition, const char* what) {
   if (!QTest::qWaitFor(condition, 120'000)) throw Error("Gave up waiting for {}.", what);
@@ -60,7 +60,7 @@ void openAndHold(Explorer& explorer, const std::filesystem::path& path) {
     holdWorker(jobs);
     auto* untilReleased = new QObject(&jobs);
     QObject::connect(&jobs, &JobRunner::activityChanged, untilReleased, [&jobs, untilReleased] {
-      if (jobs.isBusy(Lane::Link)) return;
+      if (jobs.isBusy(JobKind::Link)) return;
       jobs.disconnect(untilReleased);
       releaseWorker(jobs);
     });

@@ -5,7 +5,7 @@
 #include "app/window/MainWindow.h"
 #include "app/window/Panels.h"
 #include "driver/Corpus.h"
-#include "widgets/states/Notice.h"
+#include "widgets/pages/Notice.h"
 
 namespace coppice {
 

@@ -10,7 +10,7 @@
 #include "tree/compare/Agreement.h"
 #include "tree/compare/Branches.h"
 #include "tree/compare/Explanation.h"
-#include "tree/compare/Form.h"
+#include "tree/compare/LinkageCheck.h"
 #include "tree/compare/Untangle.h"
 
 using namespace coppice;

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "io/layout/Layout.h"
+#include "io/layout/RowRuns.h"
+
+namespace coppice {
+
+/// One array for all sets, [T, d] or [S, N, d], and those of its companions that there are.
+struct Stack {
+  /// What the description calls the vectors.
+  std::string name;
+  std::unique_ptr<const Array> vectors;
+  std::optional<Numbers> offsets;
+  std::optional<Numbers> lengths;
+  std::unique_ptr<const Array> mask;
+  std::unique_ptr<const Hdf5Dataset> tokens;
+  std::unique_ptr<const Array> coordinates;
+};
+
+[[nodiscard]] std::unique_ptr<Layout> oneArrayLayout(Stack stack, bool keepPadding, const Progress& progress);
+
+}  // namespace coppice

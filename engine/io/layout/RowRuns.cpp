@@ -1,0 +1,106 @@
+#include "io/layout/RowRuns.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/Error.h"
+#include "io/InputFile.h"
+#include "io/Npy.h"
+#include "io/layout/Layout.h"
+
+namespace coppice {
+namespace {
+
+Numbers readJsonList(const std::filesystem::path& path) {
+  const InputFile file(path);
+  Numbers numbers{path.string()};
+  nlohmann::json list;
+  try {
+    list = nlohmann::json::parse(file.text(0, file.size()));
+  } catch (const nlohmann::json::exception& error) {
+    const std::string_view cause = error.what();
+    throw Error("{} is neither .npy nor a JSON list: {}", numbers.place, cause.substr(cause.find(' ') + 1, 200));
+  }
+  if (!list.is_array()) throw Error("{} holds a JSON {}, not a list of lengths.", numbers.place, list.type_name());
+  for (const nlohmann::json& item : list) {
+    const double value = item.is_number() ? item.get<double>() : 0;
+    if (!item.is_number() || value != std::floor(value) || std::abs(value) > 0x1p62) {
+      throw Error("{}: entry {} is {}, not a whole number.", numbers.place, numbers.values.size(),
+                  item.is_number() ? item.dump() : fmt::format("a JSON {}", item.type_name()));
+    }
+    numbers.values.push_back(static_cast<std::int64_t>(value));
+  }
+  return numbers;
+}
+
+}  // namespace
+
+Numbers readNumbers(const Array& array) {
+  const Shape& shape = array.shape();
+  if (!shape.empty() && std::ranges::find(shape, array.size()) == shape.end()) {
+    throw Error("{} has the shape {}, where a plain list belongs.", array.place(), textOf(shape));
+  }
+  if (array.size() > maxSets) throw Error("{} lists {} sets; the limit is {}.", array.place(), array.size(), maxSets);
+  return {array.place(), array.integers()};
+}
+
+Numbers readNumbers(const std::filesystem::path& path) {
+  const FileKind kind = kindOfFile(path);
+  if (kind == FileKind::Hdf5) throw Error("{} is HDF5; --lengths takes .npy or a JSON list.", path.string());
+  return kind == FileKind::Npy ? readNumbers(*openNpy(path)) : readJsonList(path);
+}
+
+std::vector<Run> wholeRuns(const Shape& vectors) {
+  if (vectors.size() == 2) return {{0, vectors[0]}};
+  std::vector<Run> runs(vectors[0]);
+  for (std::int64_t i = 0; i < vectors[0]; ++i) runs[i] = {i * vectors[1], vectors[1]};
+  return runs;
+}
+
+std::vector<Run> runsFromOffsets(const Numbers& offsets, const Shape& vectors) {
+  const auto& [place, values] = offsets;
+  if (values.empty() || values[0] != 0) {
+    throw Error("{} must start with 0 and end with the number of rows, {}.", place, vectors[0]);
+  }
+  std::vector<Run> runs;
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    if (values[i] < values[i - 1]) {
+      throw Error("{} goes backwards at entry {}, from {} to {}.", place, i, values[i - 1], values[i]);
+    }
+    if (values[i] > vectors[0]) {
+      throw Error("{} overruns the vectors: entry {} is {}, and there are {} rows.", place, i, values[i], vectors[0]);
+    }
+    runs.push_back({values[i - 1], values[i] - values[i - 1]});
+  }
+  if (values.back() != vectors[0]) {
+    throw Error("{} ends with {}, but there are {} rows. It needs an entry for each set's start and one for the end.",
+                place, values.back(), vectors[0]);
+  }
+  return runs;
+}
+
+std::vector<Run> runsFromLengths(const Numbers& lengths, const Shape& vectors) {
+  const auto& [place, values] = lengths;
+  const bool padded = vectors.size() == 3;
+  if (padded && std::ssize(values) != vectors[0]) {
+    throw Error("{} has {} lengths, but the vectors {} hold {} sets.", place, values.size(), textOf(vectors),
+                vectors[0]);
+  }
+  std::vector<Run> runs;
+  std::int64_t next = 0;
+  for (const std::int64_t length : values) {
+    const std::int64_t room = padded ? vectors[1] : vectors[0] - next;
+    if (length < 0) throw Error("{}: length {} is negative, {}.", place, runs.size(), length);
+    if (length > room) {
+      throw Error("{} overruns the vectors {}: length {} is {}, with room for {}.", place, textOf(vectors), runs.size(),
+                  length, room);
+    }
+    runs.push_back({next, length});
+    next += padded ? vectors[1] : length;
+  }
+  if (!padded && next != vectors[0]) {
+    throw Error("{}: the lengths add up to {}, but there are {} rows.", place, next, vectors[0]);
+  }
+  return runs;
+}
+
+}  // namespace coppice

@@ -1,0 +1,62 @@
+#include "widgets/pages/Notice.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPainter>
+#include <QToolButton>
+
+#include "widgets/theme/Theme.h"
+
+namespace coppice {
+
+Notice::Notice(QWidget* parent) : QFrame(parent), text_(plainLabel({})) {
+  text_->setWordWrap(true);
+  text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  text_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  auto* dismiss = new QToolButton;
+  dismiss->setText("✕");
+  dismiss->setAccessibleName(tr("Dismiss"));
+  setRole(dismiss, "flat");
+  connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
+  expiry_.setSingleShot(true);
+  connect(&expiry_, &QTimer::timeout, this, &QWidget::hide);
+
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins(18, 6, 8, 6);
+  layout->addWidget(text_, 1);
+  layout->addWidget(dismiss);
+  hide();
+}
+
+void Notice::say(Tone tone, const QString& text) {
+  constexpr int longest = 900;
+  tone_ = tone;
+  showsAside_ = false;
+  // A message ends with its cause, so a long name in it gives way in the middle.
+  text_->setText(text.size() <= longest ? text : text.left(longest / 2) + "…" + text.right(longest / 2));
+  expiry_.stop();
+  if (tone == Tone::Done) expiry_.start(12'000);
+  show();
+  update();
+}
+
+void Notice::setAside(const QString& text) {
+  if (showsAside_ && text.isEmpty()) hide();
+  if (text.isEmpty() || (!isHidden() && tone_ == Tone::Failure)) return;
+  say(Tone::Warning, text);
+  showsAside_ = true;
+}
+
+QString Notice::text() const {
+  return isHidden() ? QString() : text_->text();
+}
+
+void Notice::paintEvent(QPaintEvent* /*event*/) {
+  const QColor colour = std::array{theme().good, theme().warning, theme().danger}[static_cast<std::size_t>(tone_)];
+  QPainter painter(this);
+  painter.fillRect(rect(), theme().tint(colour, 0.12));
+  painter.fillRect(0, 0, 4, height(), colour);
+  painter.fillRect(0, 0, width(), 1, theme().border);
+}
+
+}  // namespace coppice
