@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "compute/Parallel.h"
 #include "coppice.h"
 #include "core/Error.h"
 #include "ward/Linker.h"
-#include "ward/Parallel.h"
 #include "ward/cpu/CpuBackend.h"
 #include "ward/cuda/DeviceWard.h"
 

@@ -1,6 +1,7 @@
-add_library(coppice SHARED Api.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(coppice SHARED ${sources})
 add_library(Coppice::coppice ALIAS coppice)
-target_link_libraries(coppice PRIVATE coppice_ward)
+target_link_libraries(coppice PRIVATE coppice_pool)
 target_include_directories(coppice PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_link_options(coppice PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
                                     LINKER:--as-needed)

@@ -3,8 +3,8 @@
 #include <array>
 #include <future>
 
-#include "pipeline/Pool.h"
 #include "pipeline/Writer.h"
+#include "pool/cpu/Means.h"
 
 namespace coppice {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "ward/Parallel.h"
+#include "compute/Parallel.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ward/CosineRows.cpp"

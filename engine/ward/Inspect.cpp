@@ -7,8 +7,8 @@
 #include <cmath>
 #include <cstring>
 
-#include "ward/Parallel.h"
-#include "ward/RowMath.h"
+#include "compute/Parallel.h"
+#include "compute/RowMath.h"
 
 namespace coppice {
 namespace {

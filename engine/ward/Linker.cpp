@@ -4,9 +4,9 @@
 #include <atomic>
 #include <cmath>
 
+#include "compute/Parallel.h"
 #include "core/Error.h"
 #include "ward/Inspect.h"
-#include "ward/Parallel.h"
 #include "ward/cpu/CpuBackend.h"
 #include "ward/cpu/Tuning.h"
 #include "ward/cuda/CudaBackend.h"

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <vector>
 
+#include "compute/Parallel.h"
+#include "compute/RowMath.h"
 #include "ward/CosineRows.h"
-#include "ward/Parallel.h"
-#include "ward/RowMath.h"
 
 namespace coppice {
 namespace {

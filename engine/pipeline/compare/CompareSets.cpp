@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "ward/Parallel.h"
+#include "compute/Parallel.h"
 
 namespace coppice {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <numeric>
 
-#include "ward/Parallel.h"
+#include "compute/Parallel.h"
 
 namespace coppice {
 

@@ -6,8 +6,8 @@
 #include <numeric>
 #include <utility>
 
+#include "compute/Parallel.h"
 #include "core/Error.h"
-#include "ward/Parallel.h"
 #include "ward/Prepare.h"
 #include "ward/cpu/CentroidSpace.h"
 #include "ward/cpu/MatrixSpace.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "ward/Parallel.h"
+#include "compute/Parallel.h"
 #include "ward/cpu/Tuning.h"
 
 namespace coppice {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "ward/Parallel.h"
+#include "compute/Parallel.h"
 #include "ward/cpu/Tuning.h"
 
 namespace coppice {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ward/Parallel.h"
+#include "compute/Parallel.h"
 #include "ward/Prepare.h"
 #include "ward/cpu/Kernels.h"
 #include "ward/cpu/Tuning.h"

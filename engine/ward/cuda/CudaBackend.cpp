@@ -4,8 +4,8 @@
 #include <array>
 #include <numeric>
 
+#include "compute/cuda/OutOfMemory.h"
 #include "ward/cuda/GroupStream.h"
-#include "ward/cuda/OutOfMemory.h"
 
 namespace coppice {
 namespace {

@@ -1,5 +1,5 @@
+#include "compute/cuda/Runtime.h"
 #include "ward/cuda/Distances.h"
-#include "ward/cuda/Runtime.h"
 #include "ward/cuda/Tile.cuh"
 
 namespace coppice::cuda {

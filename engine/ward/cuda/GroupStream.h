@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "compute/cuda/Runtime.h"
 #include "ward/Backend.h"
-#include "ward/cuda/Runtime.h"
 #include "ward/cuda/Tuning.h"
 
 namespace coppice::cuda {

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include "compute/cuda/Runtime.h"
 #include "ward/cuda/Batch.h"
-#include "ward/cuda/Runtime.h"
 #include "ward/cuda/Tuning.h"
 
 namespace coppice::cuda {

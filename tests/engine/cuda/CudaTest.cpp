@@ -6,11 +6,11 @@
 #include <cmath>
 #include <random>
 
+#include "compute/cuda/Runtime.h"
 #include "core/Error.h"
 #include "support/Oracle.h"
 #include "ward/cuda/CudaBackend.h"
 #include "ward/cuda/DeviceWard.h"
-#include "ward/cuda/Runtime.h"
 
 using namespace coppice;
 using cuda::Tuning;

@@ -1,8 +1,8 @@
-#include "ward/cuda/Runtime.h"
+#include "compute/cuda/Runtime.h"
 
 #include <algorithm>
 
-#include "ward/cuda/OutOfMemory.h"
+#include "compute/cuda/OutOfMemory.h"
 
 namespace coppice::cuda {
 

@@ -1,4 +1,4 @@
-#include "ward/RowMath.h"
+#include "compute/RowMath.h"
 
 #include <algorithm>
 #include <bit>
@@ -6,7 +6,7 @@
 #include <limits>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "ward/RowMath.cpp"
+#define HWY_TARGET_INCLUDE "compute/RowMath.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

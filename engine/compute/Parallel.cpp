@@ -1,4 +1,4 @@
-#include "ward/Parallel.h"
+#include "compute/Parallel.h"
 
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>

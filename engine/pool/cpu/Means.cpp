@@ -1,11 +1,11 @@
-#include "pipeline/Pool.h"
+#include "pool/cpu/Means.h"
 
 #include <Eigen/Core>
 #include <cmath>
 #include <utility>
 #include <vector>
 
-#include "ward/RowMath.h"
+#include "compute/RowMath.h"
 
 namespace coppice {
 
