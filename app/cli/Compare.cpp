@@ -42,7 +42,7 @@ ExitStatus compare(const CompareRequest& request, const Progress& progress) {
   say(fmt::format("{}: {}", request.input, source.reading()));
   const TreesBySet theirs = treesToCompare(request, source, {progress.stop});
 
-  const FileJob job{.recipe = settings.recipe, .engine = settings.engine, .skipBad = settings.skipBad, .warn = warn};
+  const FileJob job{.settings = settings, .warn = warn};
   const Comparisons comparisons = compareSets(source, theirs, job, progress);
   if (comparisons.empty()) throw Error("{}: no set could be compared.", request.input);
 

@@ -45,16 +45,17 @@ std::string closingLine(const Request& request, const FileSummary& summary) {
 }
 
 ExitStatus run(const Request& request, const Progress& progress) {
-  const auto& [input, skipBad, recipe, cut, engine] = request.settings;
+  const Settings& settings = request.settings;
   const auto shard = parseShard(request.shard);
   if (!shard) throw Error("--shard takes I/N with 0 <= I < N, such as 0/4; not {}.", request.shard);
-  const FileJob job{outputsOf(request), recipe, cut, engine, *shard, skipBad, request.verify, warn};
+  const FileJob job{outputsOf(request), settings, *shard, request.verify, warn};
 
   // Reading, pooling and verifying keep to --threads too.
   std::optional<tbb::global_control> threads;
-  if (engine.threads > 0) threads.emplace(tbb::global_control::max_allowed_parallelism, engine.threads);
+  if (settings.engine.threads > 0)
+    threads.emplace(tbb::global_control::max_allowed_parallelism, settings.engine.threads);
 
-  const Source source(request.input, input, progress);
+  const Source source(request.input, settings.input, progress);
   say(fmt::format("{}: {}", request.input, source.reading()));
   say(closingLine(request, linkFile(source, job, progress)));
   return ExitStatus::Done;

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "io/Source.h"
-#include "tree/Cut.h"
-#include "ward/Linker.h"
+#include "pipeline/Settings.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
@@ -10,15 +8,6 @@ class Validator;
 }  // namespace CLI
 
 namespace coppice {
-
-/// What the option groups that both programs share can set.
-struct Settings {
-  InputOptions input;
-  bool skipBad = false;
-  Recipe recipe;
-  CutRule cut;
-  EngineOptions engine;
-};
 
 /// For `Option::transform`. Unlike CLI11's own, it refuses NaN, does not quote the largest double at the user, and
 /// keeps "010" from being read as octal.

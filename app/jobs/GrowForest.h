@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/jobs/JobRunner.h"
-#include "app/state/Forest.h"
-#include "cli/Options.h"
 #include "pipeline/SetQueue.h"
+#include "pipeline/Settings.h"
+#include "tree/corpus/Forest.h"
 
 namespace coppice {
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/state/Forest.h"
+#include "io/Source.h"
+#include "tree/corpus/Forest.h"
 #include "widgets/shown/ShownSet.h"
 
 namespace coppice {

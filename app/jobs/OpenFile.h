@@ -3,8 +3,8 @@
 #include <QString>
 #include <optional>
 
-#include "app/state/Forest.h"
 #include "io/ResultFile.h"
+#include "tree/corpus/Forest.h"
 #include "widgets/sets/SetList.h"
 
 namespace coppice {

@@ -6,9 +6,9 @@
 #include "app/jobs/GrowForest.h"
 #include "app/jobs/JobRunner.h"
 #include "app/jobs/OpenFile.h"
-#include "app/state/Figures.h"
-#include "cli/Options.h"
 #include "pipeline/SetQueue.h"
+#include "pipeline/Settings.h"
+#include "tree/corpus/Figures.h"
 #include "widgets/shown/ShownCut.h"
 
 namespace coppice {

@@ -62,8 +62,11 @@ Panels::Panels(Explorer& explorer)
   connect(tree_, &TreeView::heightRequested, &explorer, &Explorer::requestHeight);
   connect(cutBar, &CutBar::carryChosen, &explorer, &Explorer::carryBy);
   connect(cutBar, &CutBar::ruleTyped, &explorer, &Explorer::setRule);
-  connect(&explorer, &Explorer::forestChanged, loss,
-          [=, this] { loss->setCorpusCurve(explorer_.forest()->lossCurve()); });
+  connect(&explorer, &Explorer::forestChanged, loss, [=, this] {
+    std::vector<QPointF> curve;
+    for (const LossPoint& point : explorer_.forest()->lossCurve()) curve.emplace_back(point.shareKept, point.loss);
+    loss->setCorpusCurve(curve);
+  });
   connect(&explorer, &Explorer::figuresChanged, loss, [=, this] { loss->setCorpusCost(explorer_.figures().cost); });
   connectSets();
 }

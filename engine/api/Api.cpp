@@ -94,15 +94,6 @@ SetView checkedSet(const coppice_set& set, std::int64_t index) try {
   throw Error("set {}: {}", index, error.what());
 }
 
-Workload workloadOf(std::span<const SetView> sets, Metric metric) {
-  Workload workload;
-  for (const SetView& set : sets) {
-    workload.squaredRows += static_cast<double>(set.rows) * set.rows;
-    if (metric != Metric::Precomputed) workload.columns = std::max(workload.columns, set.columns);
-  }
-  return workload;
-}
-
 /// Returns the warnings.
 std::string linkRagged(Linker linker, std::span<const SetView> sets, Metric metric, double* trees) {
   const bool startedOnGpu = linker.status().onGpu;
@@ -170,7 +161,8 @@ int coppice_linkage(const coppice_set* sets, int64_t count, const char* metric, 
     }
     const Metric chosen = checkedMetric(metric);
     const EngineOptions options{checkedBackend(backend), device, threads};
-    const Workload workload = workloadOf(views, chosen);
+    Workload workload;
+    for (const SetView& set : views) workload.add(set.rows, set.columns, chosen);
     // Selecting a card binds the thread to it, for torch as well, so that is done on a thread of our own.
     const auto where = triesCuda(options.backend, workload) ? std::launch::async : std::launch::deferred;
     lastWarnings = std::async(where, [&] { return linkRagged(Linker(options, workload), views, chosen, trees); }).get();

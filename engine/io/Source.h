@@ -9,13 +9,11 @@
 
 #include "core/Error.h"
 #include "core/Progress.h"
+#include "core/SetIndex.h"
 #include "io/Array.h"
 #include "io/Buffer.h"
 
 namespace coppice {
-
-/// A set's place in its file, from 0.
-using SetIndex = std::int64_t;
 
 struct InputOptions {
   /// The dataset, or group of datasets, that holds the vectors; empty to have it found.

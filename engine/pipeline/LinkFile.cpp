@@ -28,7 +28,7 @@ std::vector<std::unique_ptr<Writer>> openWriters(const Source& source, std::span
     for (const Output& earlier : std::span(job.outputs).first(writers.size())) {
       if (isSameFile(earlier.path, output.path)) throw Error("{} is named for two outputs.", output.path.string());
     }
-    writers.push_back(openWriter(source, sets, job.recipe, output));
+    writers.push_back(openWriter(source, sets, job.settings.recipe, output));
   }
   return writers;
 }
@@ -49,7 +49,7 @@ void Screening::screen(LinkedBatch& batch) {
   std::size_t kept = 0;
   for (std::size_t i = 0; i < batch.sets.size(); ++i) {
     if (const std::string& fault = batch.results[i].fault; !fault.empty()) {
-      if (!job_.skipBad) failOnBadSet(source_, batch.sets[i], fault);
+      if (!job_.settings.skipBad) failOnBadSet(source_, batch.sets[i], fault);
       job_.warn(sentenceOn(source_, batch.sets[i], fault) + " It is left out.");
       continue;
     }
@@ -84,10 +84,10 @@ FileSummary linkFile(const Source& source, const FileJob& job, const Progress& p
   const auto [shard, shards] = job.shard;
   std::vector<SetIndex> sets = setRange(source.size() * shard / shards, source.size() * (shard + 1) / shards);
   const auto writers = openWriters(source, sets, job);
-  Linker linker(job.engine, workloadOf(source));
+  Linker linker(job.settings.engine, workloadOf(source, job.settings.recipe.metric));
   // What the shapes rule out is refused now, and not after the sets before it.
-  for (const SetIndex set : job.skipBad ? std::span<SetIndex>() : sets) {
-    if (const auto refusal = refusalOf(source, set, linker, job.recipe)) failOnBadSet(source, set, *refusal);
+  for (const SetIndex set : job.settings.skipBad ? std::span<SetIndex>() : sets) {
+    if (const auto refusal = refusalOf(source, set, linker, job.settings.recipe)) failOnBadSet(source, set, *refusal);
   }
 
   FileSummary summary{.skipped = std::ssize(sets)};
@@ -99,17 +99,18 @@ FileSummary linkFile(const Source& source, const FileJob& job, const Progress& p
       summary.clusters += batch.results[i].count;
     }
     summary.sets += std::ssize(batch.sets);
-    if (job.verify) verify(source, batch, job.recipe, progress.stop);
+    if (job.verify) verify(source, batch, job.settings.recipe, progress.stop);
     for (const auto& writer : writers) writer->write(batch);
   };
   SetQueue queue(std::move(sets));
-  linkSets(source, queue, linker, {job.recipe, job.cut}, deliver, progress);
+  linkSets(source, queue, linker, {job.settings.recipe, job.settings.cut}, deliver, progress);
   screening.finish();
   summary.skipped -= summary.sets;
   summary.engine = linker.status();
 
   for (std::size_t i = 0; i < writers.size(); ++i) {
-    writers[i]->close({source.origin(), job.recipe, job.cut, summary.engine.name, job.shard, job.outputs[i].normalize});
+    writers[i]->close({source.origin(), job.settings.recipe, job.settings.cut, summary.engine.name, job.shard,
+                       job.outputs[i].normalize});
   }
   progress.throwIfCancelled();
   for (const auto& writer : writers) writer->commit();

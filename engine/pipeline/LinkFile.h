@@ -2,18 +2,15 @@
 
 #include "pipeline/Export.h"
 #include "pipeline/LinkSets.h"
+#include "pipeline/Settings.h"
 
 namespace coppice {
 
 /// All that `link` and `pool` are asked to do with a source.
 struct FileJob {
   std::vector<Output> outputs;
-  Recipe recipe;
-  CutRule cut;
-  EngineOptions engine;
+  Settings settings;
   Shard shard;
-  /// Leaves bad sets out with a warning. Otherwise the first is an error.
-  bool skipBad = false;
   /// Replays every tree in float64.
   bool verify = false;
   /// Hears whole sentences, on the calling thread.

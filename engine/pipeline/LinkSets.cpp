@@ -148,12 +148,9 @@ private:
 
 }  // namespace
 
-Workload workloadOf(const Source& source) {
-  Workload workload{0, static_cast<std::int32_t>(source.dimensions())};
-  for (SetIndex set = 0; set < source.size(); ++set) {
-    const auto rows = static_cast<double>(source.rows(set));
-    workload.squaredRows += rows * rows;
-  }
+Workload workloadOf(const Source& source, Metric metric) {
+  Workload workload;
+  for (SetIndex set = 0; set < source.size(); ++set) workload.add(source.rows(set), source.dimensions(), metric);
   return workload;
 }
 

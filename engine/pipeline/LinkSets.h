@@ -23,7 +23,7 @@ struct LinkJob {
 };
 
 /// The size of linking the whole file, for `Linker`'s choice of back end.
-[[nodiscard]] Workload workloadOf(const Source& source);
+[[nodiscard]] Workload workloadOf(const Source& source, Metric metric);
 
 /// Why the set cannot be linked, as far as its shape tells.
 [[nodiscard]] std::optional<std::string> refusalOf(const Source& source, SetIndex set, const Linker& linker,

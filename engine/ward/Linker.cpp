@@ -67,6 +67,12 @@ void finish(std::int32_t protectedRows, bool labelled, LinkedSet& result) {
 
 }  // namespace
 
+void Workload::add(std::int64_t rows, std::int64_t width, Metric metric) {
+  squaredRows += static_cast<double>(rows) * static_cast<double>(rows);
+  if (metric != Metric::Precomputed)
+    columns = std::max(columns, static_cast<std::int32_t>(std::min(width, maxDimensions)));
+}
+
 bool triesCuda(BackendChoice choice, const std::optional<Workload>& workload) {
   if (choice != BackendChoice::Auto || !workload) return choice != BackendChoice::Cpu;
   const double perEntry = tuning::secondsPerEntry + tuning::secondsPerEntryAndColumn * workload->columns;

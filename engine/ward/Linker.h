@@ -28,6 +28,8 @@ struct Workload {
   /// The sum over all sets of rows squared.
   double squaredRows = 0;
   std::int32_t columns = 0;
+
+  void add(std::int64_t rows, std::int64_t width, Metric metric);
 };
 
 /// Whether a `Linker` will look for a card. Without a `workload`, `Auto` takes any usable one.

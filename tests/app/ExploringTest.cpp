@@ -162,7 +162,7 @@ private slots:
     // Its middle point keeps a quarter of each set.
     loss = 0;
     for (const oracle::Matrix& set : corpus_.sets) loss += oracleLoss(set, set.rows / 4) / 11;
-    QVERIFY(std::abs(driver.explorer().forest()->lossCurve()[32].y() - loss) < 1e-5);
+    QVERIFY(std::abs(driver.explorer().forest()->lossCurve()[32].loss - loss) < 1e-5);
   }
 
   void theTableSortsFiltersAndSteps() {

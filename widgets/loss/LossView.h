@@ -4,21 +4,13 @@
 #include <cstdint>
 #include <vector>
 
+#include "tree/corpus/Figures.h"
 #include "widgets/shown/LinkedView.h"
 
 namespace coppice {
 
 class ElidedLabel;
 class LossPlot;
-
-/// What the cut keeps of all the sets that have a tree.
-struct CorpusCost {
-  std::int64_t sets = 0;
-  std::int64_t vectors = 0;
-  std::int64_t vectorsKept = 0;
-  std::int64_t bytesPerVector = 0;
-  double loss = 0;  ///< The mean over sets.
-};
 
 /// Loss against the share of vectors kept, for this set and the corpus. A click or drag emits `clustersRequested`.
 class LossView : public LinkedView {

@@ -10,7 +10,7 @@ Comparisons compareSets(const Source& source, const TreesBySet& theirs, const Fi
   std::vector<SetIndex> sets;
   for (const auto& [set, tree] : theirs) sets.push_back(set);
   SetQueue queue(std::move(sets));
-  Linker linker(job.engine, workloadOf(source));
+  Linker linker(job.settings.engine, workloadOf(source, job.settings.recipe.metric));
 
   Comparisons comparisons;
   Screening screening(source, job);
@@ -18,13 +18,13 @@ Comparisons compareSets(const Source& source, const TreesBySet& theirs, const Fi
     screening.screen(batch);
     std::vector<Comparison> found(batch.sets.size());
     const auto compareSet = [&](std::size_t i) {
-      found[i] =
-          compareTrees(batch.results[i].tree, *theirs.at(batch.sets[i]), batch.vectors[i], job.recipe, {progress.stop});
+      found[i] = compareTrees(batch.results[i].tree, *theirs.at(batch.sets[i]), batch.vectors[i], job.settings.recipe,
+                              {progress.stop});
     };
-    withThreads(job.engine.threads, [&] { replayEach(batch, compareSet); });
+    withThreads(job.settings.engine.threads, [&] { replayEach(batch, compareSet); });
     for (std::size_t i = 0; i < found.size(); ++i) comparisons[batch.sets[i]] = found[i];
   };
-  linkSets(source, queue, linker, {job.recipe, std::nullopt}, compareBatch, progress);
+  linkSets(source, queue, linker, {job.settings.recipe, std::nullopt}, compareBatch, progress);
   screening.finish();
   return comparisons;
 }

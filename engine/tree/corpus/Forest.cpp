@@ -1,4 +1,4 @@
-#include "app/state/Forest.h"
+#include "tree/corpus/Forest.h"
 
 #include <algorithm>
 
@@ -39,13 +39,13 @@ void Forest::addToCurve(const SetResult& result) {
   }
 }
 
-std::vector<QPointF> Forest::lossCurve() const {
+std::vector<LossPoint> Forest::lossCurve() const {
   const auto vectors = static_cast<double>(curveSums_.back().kept);
   if (vectors == 0) return {};
-  std::vector<QPointF> curve;
+  std::vector<LossPoint> curve;
   curve.reserve(curveSums_.size());
   for (const CurvePoint& sum : curveSums_) {
-    curve.emplace_back(static_cast<double>(sum.kept) / vectors, sum.loss / static_cast<double>(finished_ - bad_));
+    curve.push_back({static_cast<double>(sum.kept) / vectors, sum.loss / static_cast<double>(finished_ - bad_)});
   }
   return curve;
 }

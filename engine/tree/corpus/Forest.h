@@ -1,12 +1,11 @@
 #pragma once
 
-#include <QPointF>
 #include <array>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "io/Source.h"
+#include "core/SetIndex.h"
 #include "tree/Loss.h"
 
 namespace coppice {
@@ -22,6 +21,11 @@ struct SetResult {
   LossCurve loss = LossCurve(tree);
 
   [[nodiscard]] bool isGood() const { return fault.empty(); }
+};
+
+struct LossPoint {
+  double shareKept = 0;
+  double loss = 0;
 };
 
 /// The trees of a file so far. It never changes, so any thread may read it; copies share their trees.
@@ -40,8 +44,8 @@ public:
   [[nodiscard]] bool isComplete() const { return finished_ == size(); }
   [[nodiscard]] std::vector<SetIndex> unfinished() const;
 
-  /// Points of (share of vectors kept, mean loss) as one pool factor is applied to every good set.
-  [[nodiscard]] std::vector<QPointF> lossCurve() const;
+  /// The mean loss, by rising share of vectors kept, as one pool factor is applied to every good set.
+  [[nodiscard]] std::vector<LossPoint> lossCurve() const;
 
 private:
   struct CurvePoint {

@@ -1,4 +1,4 @@
-#include "app/state/Figures.h"
+#include "tree/corpus/Figures.h"
 
 namespace coppice {
 namespace {

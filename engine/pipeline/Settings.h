@@ -1,0 +1,19 @@
+#pragma once
+
+#include "io/Source.h"
+#include "tree/Cut.h"
+#include "ward/Linker.h"
+
+namespace coppice {
+
+/// What the user has chosen, in the window or by the options that both programs share.
+struct Settings {
+  InputOptions input;
+  /// Leaves bad sets out with a warning. Otherwise the first is an error.
+  bool skipBad = false;
+  Recipe recipe;
+  CutRule cut;
+  EngineOptions engine;
+};
+
+}  // namespace coppice

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+
+#include "tree/corpus/Forest.h"
+
+namespace coppice {
+
+/// What the cut does to one set.
+struct SetFigures {
+  enum class State : std::uint8_t { Waiting, Good, Warned, Bad };
+
+  State state = State::Waiting;
+  /// Its clusters and its protected rows.
+  std::int32_t kept = 0;
+  float loss = 0;
+
+  [[nodiscard]] bool hasTree() const { return state == State::Good || state == State::Warned; }
+};
+
+/// What the cut keeps of all the sets that have a tree.
+struct CorpusCost {
+  std::int64_t sets = 0;
+  std::int64_t vectors = 0;
+  std::int64_t vectorsKept = 0;
+  std::int64_t bytesPerVector = 0;
+  double loss = 0;  ///< The mean over sets.
+};
+
+/// What one cut does to every set.
+struct CorpusFigures {
+  std::shared_ptr<const std::vector<SetFigures>> sets;
+  CorpusCost cost;
+  /// The set that loses most.
+  std::optional<SetIndex> worst;
+};
+
+[[nodiscard]] CorpusFigures figuresOf(const Forest& forest, const CutRule& rule, std::int64_t bytesPerVector);
+
+}  // namespace coppice
