@@ -1,20 +1,17 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS compare/* jobs/* state/* window/*)
-list(FILTER sources INCLUDE REGEX "\\.(cpp|h)$")
-coppice_add_box(app ${sources})
-set_target_properties(coppice_app PROPERTIES AUTOMOC ON)
-target_link_libraries(coppice_app PUBLIC coppice_cli coppice_pipeline coppice_widgets)
-coppice_share_qt_headers(coppice_app)
+# coppice_add_app_box(NAME LIBRARIES...) makes a box of the Qt code in the current folder.
+function(coppice_add_app_box name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+  coppice_add_box(${name} ${sources})
+  set_target_properties(coppice_${name} PROPERTIES AUTOMOC ON)
+  target_link_libraries(coppice_${name} PUBLIC ${ARGN})
+  coppice_share_qt_headers(coppice_${name})
+endfunction()
 
-# The sample, the icon and the manual are built in. Pictures and embeddings gain nothing from compression.
 set(resources ${PROJECT_SOURCE_DIR}/resources)
-file(GLOB manual CONFIGURE_DEPENDS ${resources}/docs/*.md ${resources}/docs/images/*.png ${resources}/docs/images/*.svg)
-qt_add_resources(coppice_app sample BASE ${resources} PREFIX / OPTIONS --no-compress
-  FILES ${resources}/sample/sample.h5 ${resources}/icons/coppice.svg)
-qt_add_resources(coppice_app manual BASE ${resources} PREFIX / OPTIONS --no-compress FILES ${manual})
-qt_add_resources(coppice_app scipy PREFIX / FILES compare/scipy_linkage.py)
+coppice_add_folders(jobs state compare window)
 
 # The target named coppice is the shared library.
-add_executable(coppice_window main.cpp)
-set_target_properties(coppice_window PROPERTIES OUTPUT_NAME coppice)
-target_link_libraries(coppice_window PRIVATE coppice_app)
-target_compile_definitions(coppice_window PRIVATE COPPICE_VERSION="${PROJECT_VERSION}")
+add_executable(coppice_program main.cpp)
+set_target_properties(coppice_program PROPERTIES OUTPUT_NAME coppice)
+target_link_libraries(coppice_program PRIVATE coppice_window)
+target_compile_definitions(coppice_program PRIVATE COPPICE_VERSION="${PROJECT_VERSION}")

@@ -5,11 +5,12 @@
 #include <QTimer>
 #include <iostream>
 
-#include "app/compare/CompareController.h"
-#include "app/window/FileDialogs.h"
-#include "app/window/MainWindow.h"
-#include "app/window/Preferences.h"
+#include "cli/Options.h"
 #include "io/OutputFile.h"
+#include "window/CompareController.h"
+#include "window/FileDialogs.h"
+#include "window/MainWindow.h"
+#include "window/Preferences.h"
 
 namespace coppice {
 namespace {

@@ -1,9 +1,9 @@
-#include "app/compare/Comparer.h"
+#include "compare/Comparer.h"
 
 #include <QElapsedTimer>
 #include <utility>
 
-#include "app/compare/ScipyRun.h"
+#include "compare/ScipyRun.h"
 #include "widgets/theme/Wording.h"
 
 namespace coppice {

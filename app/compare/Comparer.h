@@ -3,9 +3,9 @@
 #include <QObject>
 #include <QTimer>
 
-#include "app/state/Explorer.h"
 #include "pipeline/compare/ComparisonCsv.h"
 #include "pipeline/compare/MatchTrees.h"
+#include "state/Explorer.h"
 #include "widgets/compare/ShownComparison.h"
 
 namespace coppice {

@@ -1,14 +1,14 @@
-#include "app/compare/ScipyRun.h"
+#include "compare/ScipyRun.h"
 
 #include <QFile>
 #include <QProcess>
 #include <QTemporaryDir>
 #include <array>
 
-#include "app/window/FileDialogs.h"
 #include "io/InputFile.h"
 #include "io/OutputFile.h"
 #include "io/trees/CheckedTree.h"
+#include "jobs/Paths.h"
 
 namespace coppice {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <QString>
 
-#include "app/jobs/JobRunner.h"
+#include "jobs/JobRunner.h"
 #include "pipeline/compare/MatchTrees.h"
 
 namespace coppice {

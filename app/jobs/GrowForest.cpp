@@ -1,4 +1,4 @@
-#include "app/jobs/GrowForest.h"
+#include "jobs/GrowForest.h"
 
 #include <chrono>
 

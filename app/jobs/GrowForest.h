@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/jobs/JobRunner.h"
+#include "jobs/JobRunner.h"
 #include "pipeline/SetQueue.h"
 #include "pipeline/Settings.h"
 #include "tree/corpus/Forest.h"

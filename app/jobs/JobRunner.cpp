@@ -1,4 +1,4 @@
-#include "app/jobs/JobRunner.h"
+#include "jobs/JobRunner.h"
 
 #include <atomic>
 #include <new>

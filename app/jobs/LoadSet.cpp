@@ -1,4 +1,4 @@
-#include "app/jobs/LoadSet.h"
+#include "jobs/LoadSet.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "app/jobs/OpenFile.h"
+#include "jobs/OpenFile.h"
 
 #include <QDir>
 #include <QFile>

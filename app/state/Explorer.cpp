@@ -1,10 +1,10 @@
-#include "app/state/Explorer.h"
+#include "state/Explorer.h"
 
 #include <set>
 #include <utility>
 
-#include "app/jobs/LoadSet.h"
-#include "app/state/RuleForCount.h"
+#include "jobs/LoadSet.h"
+#include "state/RuleForCount.h"
 
 namespace coppice {
 

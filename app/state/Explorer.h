@@ -3,9 +3,9 @@
 #include <QObject>
 #include <QTimer>
 
-#include "app/jobs/GrowForest.h"
-#include "app/jobs/JobRunner.h"
-#include "app/jobs/OpenFile.h"
+#include "jobs/GrowForest.h"
+#include "jobs/JobRunner.h"
+#include "jobs/OpenFile.h"
 #include "pipeline/SetQueue.h"
 #include "pipeline/Settings.h"
 #include "tree/corpus/Figures.h"

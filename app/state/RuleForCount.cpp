@@ -1,4 +1,4 @@
-#include "app/state/RuleForCount.h"
+#include "state/RuleForCount.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,10 +1,10 @@
-#include "app/window/EnginePill.h"
+#include "window/EnginePill.h"
 
 #include <QActionGroup>
 #include <QMenu>
 #include <QPainter>
 
-#include "app/state/Explorer.h"
+#include "state/Explorer.h"
 #include "widgets/theme/Wording.h"
 
 namespace coppice {

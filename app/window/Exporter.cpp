@@ -1,4 +1,4 @@
-#include "app/window/Exporter.h"
+#include "window/Exporter.h"
 
 #include <QClipboard>
 #include <QFileInfo>
@@ -9,13 +9,14 @@
 #include <QRegularExpression>
 #include <QSaveFile>
 
-#include "app/window/FileDialogs.h"
-#include "app/window/MainWindow.h"
-#include "app/window/Panels.h"
+#include "cli/Options.h"
 #include "widgets/pages/Notice.h"
 #include "widgets/sets/SetTable.h"
 #include "widgets/theme/Wording.h"
 #include "widgets/tree/TreeView.h"
+#include "window/FileDialogs.h"
+#include "window/MainWindow.h"
+#include "window/Panels.h"
 
 namespace coppice {
 namespace {

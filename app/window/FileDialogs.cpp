@@ -1,8 +1,8 @@
-#include "app/window/FileDialogs.h"
+#include "window/FileDialogs.h"
 
 #include <QFileDialog>
 
-#include "app/window/Preferences.h"
+#include "window/Preferences.h"
 
 namespace coppice {
 namespace {
@@ -19,14 +19,6 @@ QFileDialog* makeDialog(QWidget* parent, const QString& title, const QString& fi
 }
 
 }  // namespace
-
-std::filesystem::path pathOf(const QString& text) {
-  return QFile::encodeName(text).toStdString();
-}
-
-QString textOf(const std::filesystem::path& path) {
-  return QFile::decodeName(path.c_str());
-}
 
 void askToOpen(QWidget* parent, const QString& title, const QString& filters, PathHandler chosen) {
   QFileDialog* dialog = makeDialog(parent, title, filters, std::move(chosen));

@@ -4,12 +4,11 @@
 #include <filesystem>
 #include <functional>
 
+#include "jobs/Paths.h"
+
 class QWidget;
 
 namespace coppice {
-
-[[nodiscard]] std::filesystem::path pathOf(const QString& text);
-[[nodiscard]] QString textOf(const std::filesystem::path& path);
 
 using PathHandler = std::function<void(const std::filesystem::path&)>;
 

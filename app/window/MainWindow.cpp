@@ -1,4 +1,4 @@
-#include "app/window/MainWindow.h"
+#include "window/MainWindow.h"
 
 #include <QBoxLayout>
 #include <QDropEvent>
@@ -7,19 +7,19 @@
 #include <QScreen>
 #include <QStackedWidget>
 
-#include "app/compare/CompareController.h"
-#include "app/window/Exporter.h"
-#include "app/window/FileDialogs.h"
-#include "app/window/Menus.h"
-#include "app/window/Panels.h"
-#include "app/window/Preferences.h"
-#include "app/window/StatusBar.h"
-#include "app/window/ToolBar.h"
 #include "widgets/pages/Notice.h"
 #include "widgets/pages/ReadingsPage.h"
 #include "widgets/pages/WelcomePage.h"
 #include "widgets/theme/Wording.h"
 #include "widgets/tree/TreeView.h"
+#include "window/CompareController.h"
+#include "window/Exporter.h"
+#include "window/FileDialogs.h"
+#include "window/Menus.h"
+#include "window/Panels.h"
+#include "window/Preferences.h"
+#include "window/StatusBar.h"
+#include "window/ToolBar.h"
 
 namespace coppice {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <QMainWindow>
 
-#include "app/state/Explorer.h"
+#include "state/Explorer.h"
 
 class QStackedWidget;
 

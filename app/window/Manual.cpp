@@ -1,4 +1,4 @@
-#include "app/window/Manual.h"
+#include "window/Manual.h"
 
 #include <QBoxLayout>
 #include <QDialog>

@@ -1,4 +1,4 @@
-#include "app/window/Menus.h"
+#include "window/Menus.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -6,18 +6,18 @@
 #include <QMenuBar>
 #include <QMessageBox>
 
-#include "app/window/Exporter.h"
-#include "app/window/FileDialogs.h"
-#include "app/window/MainWindow.h"
-#include "app/window/Manual.h"
-#include "app/window/Panels.h"
-#include "app/window/Preferences.h"
-#include "app/window/ToolBar.h"
 #include "widgets/content/ContentView.h"
 #include "widgets/pages/Notice.h"
 #include "widgets/sets/SetTable.h"
 #include "widgets/theme/Wording.h"
 #include "widgets/tree/TreeView.h"
+#include "window/Exporter.h"
+#include "window/FileDialogs.h"
+#include "window/MainWindow.h"
+#include "window/Manual.h"
+#include "window/Panels.h"
+#include "window/Preferences.h"
+#include "window/ToolBar.h"
 
 namespace coppice {
 namespace {

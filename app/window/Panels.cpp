@@ -1,4 +1,4 @@
-#include "app/window/Panels.h"
+#include "window/Panels.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -6,7 +6,7 @@
 #include <QEvent>
 #include <QStackedWidget>
 
-#include "app/state/Explorer.h"
+#include "state/Explorer.h"
 #include "widgets/clusters/ClusterList.h"
 #include "widgets/content/ContentView.h"
 #include "widgets/cut/CutBar.h"

@@ -1,4 +1,4 @@
-#include "app/window/Preferences.h"
+#include "window/Preferences.h"
 
 #include <QGuiApplication>
 #include <QPalette>

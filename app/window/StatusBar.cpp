@@ -1,13 +1,13 @@
-#include "app/window/StatusBar.h"
+#include "window/StatusBar.h"
 
 #include <QBoxLayout>
 #include <QProgressBar>
 #include <QPushButton>
 
-#include "app/state/Explorer.h"
-#include "app/window/FileDialogs.h"
+#include "state/Explorer.h"
 #include "widgets/theme/ElidedLabel.h"
 #include "widgets/theme/Wording.h"
+#include "window/FileDialogs.h"
 
 namespace coppice {
 

@@ -1,4 +1,4 @@
-#include "app/window/ToolBar.h"
+#include "window/ToolBar.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -7,9 +7,9 @@
 #include <QSpinBox>
 #include <QToolButton>
 
-#include "app/state/Explorer.h"
-#include "app/window/EnginePill.h"
+#include "state/Explorer.h"
 #include "widgets/theme/Wording.h"
+#include "window/EnginePill.h"
 
 namespace coppice {
 namespace {

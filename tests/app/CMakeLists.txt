@@ -3,5 +3,5 @@ coppice_add_tests(app coppice_driver)
 set_property(TEST WorkerTest APPEND PROPERTY LABELS worker)
 
 # It runs both programs.
-add_dependencies(ExportingTest coppice-cli coppice_window)
-target_compile_definitions(ExportingTest PRIVATE COPPICE_PROGRAMS="$<TARGET_FILE_DIR:coppice_window>")
+add_dependencies(ExportingTest coppice-cli coppice_program)
+target_compile_definitions(ExportingTest PRIVATE COPPICE_PROGRAMS="$<TARGET_FILE_DIR:coppice_program>")

@@ -4,15 +4,15 @@
 #include <QTableView>
 #include <csignal>
 
-#include "app/compare/CompareController.h"
-#include "app/window/FileDialogs.h"
-#include "app/window/Preferences.h"
 #include "driver/Driver.h"
 #include "widgets/compare/ComparePlots.h"
 #include "widgets/compare/CompareView.h"
 #include "widgets/compare/FacingTrees.h"
 #include "widgets/compare/SideTree.h"
 #include "widgets/sets/SetModel.h"
+#include "window/CompareController.h"
+#include "window/FileDialogs.h"
+#include "window/Preferences.h"
 
 namespace coppice {
 namespace {

@@ -16,15 +16,15 @@
 #include <QTextTable>
 #include <numeric>
 
-#include "app/state/RuleForCount.h"
-#include "app/window/Preferences.h"
 #include "driver/Driver.h"
+#include "state/RuleForCount.h"
 #include "widgets/clusters/ClusterList.h"
 #include "widgets/content/ContentView.h"
 #include "widgets/cut/CutBar.h"
 #include "widgets/loss/LossView.h"
 #include "widgets/sets/SetTable.h"
 #include "widgets/tree/TreeView.h"
+#include "window/Preferences.h"
 
 namespace coppice {
 namespace {

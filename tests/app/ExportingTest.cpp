@@ -6,9 +6,9 @@
 #include <QSpinBox>
 #include <QTableView>
 
-#include "app/window/FileDialogs.h"
 #include "driver/Driver.h"
 #include "io/hdf5/Hdf5File.h"
+#include "window/FileDialogs.h"
 
 namespace coppice {
 namespace {

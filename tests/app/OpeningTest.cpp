@@ -4,13 +4,13 @@
 #include <QSettings>
 #include <QTableView>
 
-#include "app/window/FileDialogs.h"
-#include "app/window/Preferences.h"
 #include "driver/Driver.h"
 #include "io/hdf5/Hdf5Writer.h"
 #include "widgets/pages/ReadingsPage.h"
 #include "widgets/pages/WelcomePage.h"
 #include "widgets/tree/TreeView.h"
+#include "window/FileDialogs.h"
+#include "window/Preferences.h"
 
 namespace coppice {
 namespace {

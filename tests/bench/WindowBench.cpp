@@ -8,11 +8,11 @@
 #include <QTimer>
 #include <algorithm>
 
-#include "app/window/FileDialogs.h"
 #include "driver/Driver.h"
 #include "widgets/compare/FacingTrees.h"
 #include "widgets/cut/CutBar.h"
 #include "widgets/tree/TreeView.h"
+#include "window/FileDialogs.h"
 
 namespace coppice {
 namespace {

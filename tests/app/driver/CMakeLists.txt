@@ -1,3 +1,3 @@
 coppice_add_box(driver Corpus.cpp Driver.cpp)
-target_link_libraries(coppice_driver PUBLIC coppice_app coppice_support Qt6::Test)
+target_link_libraries(coppice_driver PUBLIC coppice_window coppice_support Qt6::Test)
 coppice_share_qt_headers(coppice_driver)

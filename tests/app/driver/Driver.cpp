@@ -12,8 +12,8 @@
 #include <future>
 #include <map>
 
-#include "app/window/FileDialogs.h"
 #include "widgets/cut/CutBar.h"
+#include "window/FileDialogs.h"
 
 namespace coppice {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <QTest>
 
-#include "app/window/MainWindow.h"
-#include "app/window/Panels.h"
 #include "driver/Corpus.h"
 #include "widgets/pages/Notice.h"
+#include "window/MainWindow.h"
+#include "window/Panels.h"
 
 namespace coppice {
 

@@ -1,15 +1,10 @@
-#include "app/compare/CompareController.h"
+#include "window/CompareController.h"
 
 #include <QDir>
 #include <QInputDialog>
 #include <QMenu>
 #include <QStandardPaths>
 
-#include "app/window/Exporter.h"
-#include "app/window/FileDialogs.h"
-#include "app/window/MainWindow.h"
-#include "app/window/Panels.h"
-#include "app/window/Preferences.h"
 #include "io/OutputFile.h"
 #include "tree/compare/Explanation.h"
 #include "widgets/compare/ComparePanel.h"
@@ -20,6 +15,11 @@
 #include "widgets/sets/SetTable.h"
 #include "widgets/theme/Wording.h"
 #include "widgets/tree/TreeView.h"
+#include "window/Exporter.h"
+#include "window/FileDialogs.h"
+#include "window/MainWindow.h"
+#include "window/Panels.h"
+#include "window/Preferences.h"
 
 namespace coppice {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/compare/Comparer.h"
+#include "compare/Comparer.h"
 
 class QAction;
 

@@ -1,0 +1,1 @@
+coppice_add_app_box(state coppice_jobs)
