@@ -11,7 +11,7 @@ target_link_libraries(coppice_widgets PUBLIC coppice_tree Qt6::Widgets Qt6::Svg 
 qt_add_resources(coppice_widgets arrows PREFIX /widgets BASE theme FILES theme/arrows/down.png theme/arrows/up.png)
 
 target_precompile_headers(coppice_widgets PRIVATE
-  <algorithm> <cmath> <functional> <memory> <optional> <span> <vector>
+  <algorithm> <cmath> <filesystem> <functional> <memory> <optional> <span> <stop_token> <thread> <vector>
   <QAbstractItemModel> <QAction> <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QHeaderView> <QLabel> <QLineEdit>
   <QListView> <QLocale> <QMenu> <QMouseEvent> <QPainter> <QPainterPath> <QPushButton> <QSlider> <QSpinBox>
   <QStyledItemDelegate> <QTableView> <QTimer> <QToolButton>)

@@ -1,18 +1,21 @@
 find_package(CLI11 REQUIRED)
-
-# The option groups, which the window takes too.
-coppice_add_box(cli Options.cpp)
-target_link_libraries(coppice_cli PUBLIC coppice_pipeline CLI11::CLI11)
-
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 
+# The option groups, which the window takes too.
+file(GLOB options CONFIGURE_DEPENDS *Options.cpp)
+coppice_add_box(cli ${options})
+target_link_libraries(coppice_cli PUBLIC coppice_pipeline CLI11::CLI11)
+coppice_precompile(coppice_cli <CLI/CLI.hpp>)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/Options\\.cpp$")
+list(REMOVE_ITEM sources ${options})
 add_executable(coppice-cli ${sources})
 target_compile_definitions(coppice-cli PRIVATE COPPICE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(coppice-cli PRIVATE coppice_cli nlohmann_json::nlohmann_json TBB::tbb)
+target_precompile_headers(coppice-cli REUSE_FROM coppice_cli)
 
-# Nothing here is hot, and the argument parser is slow to optimise.
+# Nothing here is hot, and the argument parser is slow to optimise. The program takes the library's flags, without
+# which the precompiled header is refused.
 target_compile_options(coppice_cli PRIVATE -O0)
-target_compile_options(coppice-cli PRIVATE -O0)
+target_compile_options(coppice-cli PRIVATE -O0 -fPIC $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)

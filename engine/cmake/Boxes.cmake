@@ -29,6 +29,16 @@ function(coppice_add_box name)
   target_include_directories(coppice_${name} PUBLIC ${door})
 endfunction()
 
+# coppice_precompile(TARGET [HEADER...]) parses the usual standard headers, and those given, once for all its files.
+function(coppice_precompile target)
+  set(headers <algorithm> <array> <cmath> <filesystem> <functional> <map> <memory> <mutex> <numeric> <optional> <span>
+              <stop_token> <string> <vector> <fmt/format.h> ${ARGN})
+  list(TRANSFORM headers REPLACE "<(.*)>" "$<$<COMPILE_LANGUAGE:CXX>:<\\1$<ANGLE-R>>")
+  target_precompile_headers(${target} PRIVATE ${headers})
+  # Lets a compiler cache see through the precompiled header.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fpch-preprocess>)
+endfunction()
+
 function(coppice_add_folders)
   foreach(folder ${ARGN})
     add_subdirectory(${folder})

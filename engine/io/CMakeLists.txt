@@ -7,6 +7,7 @@ find_library(csv_library csv REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 coppice_add_box(io ${sources})
+coppice_precompile(coppice_io)
 target_link_libraries(coppice_io
   PUBLIC coppice_tree
   PRIVATE HDF5::HDF5 nlohmann_json::nlohmann_json PkgConfig::lzf TBB::tbb ${csv_library})

@@ -2,4 +2,5 @@ find_package(TBB REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 coppice_add_box(pipeline ${sources})
+coppice_precompile(coppice_pipeline)
 target_link_libraries(coppice_pipeline PUBLIC coppice_io coppice_pool PRIVATE TBB::tbb)
