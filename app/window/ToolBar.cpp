@@ -24,6 +24,10 @@ QString explanationOf(Metric metric) {
       return ToolBar::tr("‖x − y‖ once each vector is scaled to length 1");
     case Metric::CosineRows:
       return ToolBar::tr("Between rows of the cosine matrix, as colpali-engine and ColBERT pool");
+    case Metric::Dot:
+      return ToolBar::tr("1 minus the dot product of the rows as stored, which should have length 1.");
+    case Metric::DotRows:
+      return ToolBar::tr("As cosine-rows, but on the rows as stored.");
     case Metric::Precomputed:
       return ToolBar::tr("The file holds square matrices of distances");
   }

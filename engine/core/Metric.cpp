@@ -3,8 +3,8 @@
 namespace coppice {
 
 std::string_view nameOf(Metric metric) {
-  constexpr std::array<std::string_view, allMetrics.size()> names{"cosine", "euclidean", "unit-euclidean",
-                                                                  "cosine-rows", "precomputed"};
+  constexpr std::array<std::string_view, allMetrics.size()> names{
+      "cosine", "euclidean", "unit-euclidean", "cosine-rows", "precomputed", "dot", "dot-rows"};
   return names.at(static_cast<std::size_t>(metric));
 }
 

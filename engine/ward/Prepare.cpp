@@ -65,12 +65,12 @@ void normalizeRow(const SetView& set, std::int32_t row, float* out) {
   if (squares > 0) scaleRow({out, Scalar::Float32, 1, set.columns}, 0, 1 / std::sqrt(squares), out);
 }
 
-std::vector<double> unitRows(const SetView& set) {
+std::vector<double> wideRows(const SetView& set, bool normalize) {
   std::vector<double> unit(static_cast<std::size_t>(set.rows) * set.columns);
   forEachRow(set, [&](std::int32_t row) {
     double* numbers = unit.data() + std::int64_t{row} * set.columns;
     set.readRow(row, numbers);
-    normalizeDoubles(numbers, set.columns, numbers);
+    if (normalize) normalizeDoubles(numbers, set.columns, numbers);
   });
   return unit;
 }
@@ -127,25 +127,29 @@ double writeRows(const SetView& set, Metric metric, const Output& out) {
     forEachRow(set, [&](std::int32_t row) { normalizeRow(set, row, out.row(row)); });
     return 1;
   }
+  if (metric == Metric::Dot) {
+    forEachRow(set, [&](std::int32_t row) { set.readRow(row, out.row(row)); });
+    return 1;
+  }
   if (metric == Metric::Precomputed) return writeDistances(set, out);
   if (metric == Metric::Euclidean) {
     return set.scalar == Scalar::Float64 ? writeCentred(set, out) : writeScaled(set, out);
   }
   // These stay in float64 until centred: vectors that point nearly the same way differ in their last digits only.
-  std::vector<double> points = unitRows(set);
-  if (metric == Metric::CosineRows) points = cosineRowPoints(points, set.rows, set.columns);
+  std::vector<double> points = wideRows(set, normalizesRows(metric));
+  if (comparesRowsOfProducts(metric)) points = cosineRowPoints(points, set.rows, set.columns);
   return writeCentred({points.data(), Scalar::Float64, set.rows, preparedColumns(set.rows, set.columns, metric)}, out);
 }
 
 }  // namespace
 
 Geometry geometryOf(Metric metric) {
-  if (metric == Metric::Cosine) return Geometry::Cosine;
+  if (isOneMinusProduct(metric)) return Geometry::Cosine;
   return metric == Metric::Precomputed ? Geometry::Matrix : Geometry::Euclidean;
 }
 
 std::int32_t preparedColumns(std::int32_t rows, std::int32_t columns, Metric metric) {
-  return metric == Metric::CosineRows ? std::min(rows, columns) : columns;
+  return comparesRowsOfProducts(metric) ? std::min(rows, columns) : columns;
 }
 
 double prepare(const SetView& set, Metric metric, float* out, std::int64_t stride) {

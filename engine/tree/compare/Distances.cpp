@@ -63,7 +63,7 @@ Distances distancesOf(const SetView& set, Metric metric, std::span<const std::in
   }
   const Points points = pointsOf(set, metric);
   fillWithSquares(distances, points, order, progress);
-  if (metric == Metric::Cosine) {
+  if (isOneMinusProduct(metric)) {
     squaresToCosines(distances, points);
     return distances;
   }

@@ -61,8 +61,8 @@ Points pointsOf(const SetView& set, Metric metric) {
     moveFirstRowToOrigin(points);
     return points;
   }
-  normalise(points);
-  if (metric == Metric::CosineRows) return rowsOfGramMatrix(points);
+  if (normalizesRows(metric)) normalise(points);
+  if (comparesRowsOfProducts(metric)) return rowsOfGramMatrix(points);
   return points;
 }
 

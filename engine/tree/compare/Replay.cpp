@@ -88,7 +88,7 @@ RejectedMerge verifyWard(const Linkage& tree, const SetView& leaves, Metric metr
 }
 
 bool replayNeedsMatrix(std::int32_t leaves, Metric metric, Method method) {
-  return method != Method::Ward || metric == Metric::Cosine || metric == Metric::Precomputed ||
+  return method != Method::Ward || isOneMinusProduct(metric) || metric == Metric::Precomputed ||
          leaves <= mostLeavesForMatrix;
 }
 

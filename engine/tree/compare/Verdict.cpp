@@ -26,7 +26,7 @@ double maxHeightError(const Linkage& ours, const Linkage& theirs) {
 bool heightsAgree(const Linkage& ours, const ForeignTree& theirs, std::span<const NodeId> twins, Metric metric) {
   for (NodeId node = ours.leaves; node < ours.nodes(); ++node) {
     const double height = theirs.tree.heightOf(node);
-    const double slack = slackAt(height, metric == Metric::Cosine ? 1 : 0) + theirs.printed.at(height);
+    const double slack = slackAt(height, isOneMinusProduct(metric) ? 1 : 0) + theirs.printed.at(height);
     if (std::abs(height - ours.heightOf(twins[node])) > slack) return false;
   }
   return true;
