@@ -1,0 +1,38 @@
+#pragma once
+
+#include "pipeline/Settings.h"
+#include "pool/Pooling.h"
+#include "score/QueryScores.h"
+#include "score/Report.h"
+
+namespace coppice {
+
+struct ScoreJob {
+  /// Its cut is not used.
+  Settings settings;
+  Pooling pooling;
+  /// Empty asks for the whole curve.
+  std::vector<CutRule> cuts;
+  /// Hears whole sentences, on the calling thread.
+  std::function<void(const std::string&)> warn = [](const std::string&) {};
+};
+
+struct ScoredFile {
+  ScoreReport report;
+  /// What built the trees.
+  EngineStatus engine;
+};
+
+/// Reads, links and scores a file in one stream, keeping no tree. Throws `Cancelled` or `Error`.
+[[nodiscard]] ScoredFile scoreFile(const Source& source, const Search& search, const ScoreJob& job,
+                                   const Progress& progress = {});
+
+/// The same report from a complete forest, linking nothing. Bad sets are left out.
+[[nodiscard]] ScoreReport scoreForest(const Source& source, const Forest& forest, const Search& search,
+                                      const ScoreJob& job, const Progress& progress = {});
+
+/// Reads the file once, so that one query can then be ranked at any cut of a complete forest.
+[[nodiscard]] QueryScores scoreQuery(const Source& source, const Forest& forest, const Search& search,
+                                     std::int32_t query, const ScoreJob& job, const Progress& progress = {});
+
+}  // namespace coppice

@@ -1,0 +1,7 @@
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp cpu/*.cpp)
+coppice_add_box(score ${sources})
+target_link_libraries(coppice_score PUBLIC coppice_pool PRIVATE hwy::hwy nlohmann_json::nlohmann_json)
+coppice_add_cuda(coppice_score)

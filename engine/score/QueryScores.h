@@ -1,0 +1,31 @@
+#pragma once
+
+#include "score/Rankings.h"
+#include "score/ScoreBackend.h"
+#include "tree/corpus/Forest.h"
+
+namespace coppice {
+
+/// One query's score for every document after each of that document's merges. It takes a float for each row of the
+/// corpus, and then ranks at any cut without touching a vector. The search must outlive it.
+class QueryScores {
+public:
+  QueryScores(const Search& search, std::int32_t query, double lengthPower);
+
+  /// Scores good sets on the threads of the caller's arena. Throws `Cancelled`.
+  void add(std::span<const Document> documents, const Progress& progress = {});
+
+  /// The best `rankingDepth` documents, best first.
+  [[nodiscard]] std::vector<Hit> unpooledRanking() const;
+  /// The same at a cut. `forest` holds the trees that were added.
+  [[nodiscard]] std::vector<Hit> rankingAt(const Forest& forest, const CutRule& rule) const;
+
+private:
+  const Search* search_;
+  std::int32_t query_;
+  double lengthPower_;
+  /// For each set that was added: its unpooled score, then its scores after 0, 1, 2... merges.
+  std::vector<std::vector<float>> scores_;
+};
+
+}  // namespace coppice

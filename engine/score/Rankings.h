@@ -1,0 +1,44 @@
+#pragma once
+
+#include <bit>
+#include <span>
+#include <vector>
+
+#include "score/Search.h"
+
+namespace coppice {
+
+/// One document in a query's results. An empty document scores minus infinity.
+struct Hit {
+  float score = 0;
+  std::int32_t set = 0;
+
+  bool operator==(const Hit&) const = default;
+};
+
+/// A number that is larger for the document that ranks first: by score, then by its place in `Names::places`.
+[[nodiscard]] constexpr std::uint64_t rankKey(float score, std::int32_t place) {
+  const auto bits = std::bit_cast<std::uint32_t>(score + 0.0F);  // Adding 0 turns -0 into 0.
+  const std::uint32_t ordered = bits >> 31 ? ~bits : bits | 1U << 31;
+  return std::uint64_t{ordered} << 32 | static_cast<std::uint32_t>(place);
+}
+
+/// The reverse of `rankKey`.
+[[nodiscard]] Hit hitOf(std::uint64_t key, const Names& documents);
+
+/// The best documents for every query at every level. Level 0 is the unpooled corpus, and level 1 + i is cut i.
+struct Rankings {
+  std::int32_t queries = 0;
+  /// The length of every ranking: `rankingDepth`, or fewer where there are fewer documents to rank.
+  std::int32_t depth = 0;
+  /// `[levels][queries][depth]`, best first.
+  std::vector<Hit> hits;
+  /// How many vectors the corpus has at each level, protected rows included.
+  std::vector<std::int64_t> vectors;
+
+  [[nodiscard]] std::span<const Hit> at(std::size_t level, std::int32_t query) const {
+    return std::span(hits).subspan((level * queries + query) * depth, depth);
+  }
+};
+
+}  // namespace coppice

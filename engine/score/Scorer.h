@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+
+#include "score/Rankings.h"
+#include "score/ScoreBackend.h"
+#include "ward/Linker.h"
+
+namespace coppice {
+
+/// A document whose products with the queries are too large for float32. The message gives only the cause.
+class ScoreOverflow : public std::overflow_error {
+public:
+  explicit ScoreOverflow(SetIndex document)
+      : std::overflow_error("its scores overflow float32; scale the vectors down"), set(document) {}
+
+  SetIndex set;
+};
+
+/// Scores a corpus batch by batch on the chosen back end, and keeps only the best documents for each query and cut.
+class Scorer {
+public:
+  /// `corpusRows` tells `Auto` whether starting CUDA pays. Throws `Error` if `Cuda` cannot be had.
+  Scorer(ScoreTask task, const EngineOptions& options, std::int64_t corpusRows);
+  ~Scorer();
+
+  /// Scores good sets, which may be empty and may come in any order. Throws `Cancelled`, `ScoreOverflow` or `Error`.
+  void add(std::span<const Document> documents, const Progress& progress = {});
+
+  /// The rankings of all the documents added so far.
+  [[nodiscard]] Rankings rankings() const;
+  [[nodiscard]] bool isOnGpu() const;
+  /// Why `Auto` is on the CPU although it looked for a card; otherwise empty.
+  [[nodiscard]] const std::string& fallbackReason() const;
+
+private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace coppice

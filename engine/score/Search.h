@@ -1,0 +1,71 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/Judgement.h"
+#include "score/Queries.h"
+
+namespace coppice {
+
+/// How many documents are kept for each query and cut. Recall is taken at this depth.
+inline constexpr std::int32_t rankingDepth = 100;
+
+/// The names of a file's sets, and their byte order, which decides between equal scores.
+class Names {
+public:
+  Names() = default;
+  explicit Names(std::vector<std::string> names);
+
+  [[nodiscard]] SetIndex size() const { return std::ssize(names_); }
+  [[nodiscard]] const std::string& operator[](SetIndex set) const { return names_[set]; }
+  /// For each set, its place among the sorted names. Of two equal scores, the higher place ranks first.
+  [[nodiscard]] std::span<const std::int32_t> places() const { return places_; }
+  /// The reverse of `places`.
+  [[nodiscard]] std::int32_t setAt(std::int32_t place) const { return sorted_[place]; }
+  [[nodiscard]] std::optional<SetIndex> find(std::string_view name) const;
+  /// Such as `sets 3 and 8 are both named "faq"`, or nothing if all names differ.
+  [[nodiscard]] std::optional<std::string> repetition() const;
+
+private:
+  std::vector<std::string> names_;
+  std::vector<std::int32_t> sorted_;
+  std::vector<std::int32_t> places_;
+};
+
+/// What the judgements say about one query.
+struct Relevance {
+  struct Graded {
+    SetIndex set;
+    std::int32_t grade;
+  };
+
+  /// The judged documents that are in the corpus, by rising set.
+  std::vector<Graded> documents;
+  /// Every grade above 0, highest first. As in trec_eval, documents that the corpus lacks count too.
+  std::vector<std::int32_t> idealGrades;
+  bool isJudged = false;
+
+  /// Nothing for a document that was not judged.
+  [[nodiscard]] std::optional<std::int32_t> gradeOf(SetIndex set) const;
+};
+
+/// What is searched for, among which documents, and what counts as a good answer.
+struct Search {
+  Queries queries;
+  Names documents;
+  /// The depth of nDCG and overlap, from 1 to `rankingDepth`.
+  std::int32_t top = 10;
+  /// One for each query, or empty without judgements.
+  std::vector<Relevance> relevance;
+  /// Whole sentences for the user, such as how many judgements matched nothing.
+  std::vector<std::string> notes;
+
+  /// Matches the judgements to the names, and adds a note if some match nothing. Throws `Error` if none match, or if
+  /// one pair has two different grades. Messages start with `origin`, such as "qrels.txt".
+  void judge(std::span<const Judgement> judgements, std::string_view origin);
+};
+
+}  // namespace coppice

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "score/ScoreBackend.h"
+
+namespace coppice {
+
+/// The vector of a document that one query token likes best, before and after pooling.
+struct TokenMatch {
+  /// The best row of the unpooled document, and its product with the token.
+  std::int32_t rowBefore = 0;
+  float before = 0;
+  /// The top node of the best cluster, or nothing if a protected row is best.
+  std::optional<NodeId> nodeAfter;
+  /// That protected row, or the row of that cluster that matches the token best.
+  std::int32_t rowAfter = 0;
+  float after = 0;
+};
+
+struct MergeCost {
+  /// The node that the merge makes.
+  NodeId node = 0;
+  /// How far the document's score fell with that merge.
+  float lost = 0;
+};
+
+/// Why a document scores as it does for one query, at any cut. It copies what it needs, and is quick to ask.
+class TokenMatches {
+public:
+  TokenMatches(const SetView& query, const Document& document, double lengthPower);
+
+  /// One for each of the query's rows, or none if the document is empty.
+  [[nodiscard]] std::vector<TokenMatch> at(const Cut& cut) const;
+  /// Of the merges that the cut makes, the one that lowered the score most. Nothing if none lowered it.
+  [[nodiscard]] std::optional<MergeCost> costliestMerge(const Cut& cut) const;
+  /// For each row of the document, its product with one query token, or its largest product with any of them.
+  [[nodiscard]] std::vector<float> similarities(std::optional<std::int32_t> token = std::nullopt) const;
+
+private:
+  /// Slots are the protected rows and then the tree's nodes, so slot r is row r.
+  [[nodiscard]] float product(std::int32_t slot, std::int32_t token) const {
+    return products_[static_cast<std::size_t>(slot) * tokens_ + token];
+  }
+
+  std::int32_t tokens_;
+  std::int32_t protectedRows_;
+  Linkage tree_;
+  /// Each token's product with the sum of a slot's rows, and the factor that turns that sum into the pooled vector.
+  std::vector<float> products_;
+  std::vector<float> scales_;
+  /// For each slot, the number of merges after which it is part of a larger cluster.
+  std::vector<std::int32_t> mergedAfter_;
+  /// The document's score after 0, 1, 2... merges.
+  std::vector<float> scores_;
+};
+
+}  // namespace coppice
