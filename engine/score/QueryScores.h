@@ -19,8 +19,14 @@ public:
   [[nodiscard]] std::vector<Hit> unpooledRanking() const;
   /// The same at a cut. `forest` holds the trees that were added.
   [[nodiscard]] std::vector<Hit> rankingAt(const Forest& forest, const CutRule& rule) const;
+  /// A document's rank from 0, however far down it is: unpooled, or at a cut. Nothing if it was not added.
+  [[nodiscard]] std::optional<SetIndex> rankOf(SetIndex set, const Forest& forest,
+                                               const std::optional<CutRule>& rule) const;
 
 private:
+  /// A `rankKey` for each document that takes part. Without a rule the forest is not needed.
+  [[nodiscard]] std::vector<std::uint64_t> keysAt(const Forest* forest, const std::optional<CutRule>& rule) const;
+
   const Search* search_;
   std::int32_t query_;
   double lengthPower_;

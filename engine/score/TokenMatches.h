@@ -33,8 +33,10 @@ public:
 
   /// One for each of the query's rows, or none if the document is empty.
   [[nodiscard]] std::vector<TokenMatch> at(const Cut& cut) const;
-  /// Of the merges that the cut makes, the one that lowered the score most. Nothing if none lowered it.
-  [[nodiscard]] std::optional<MergeCost> costliestMerge(const Cut& cut) const;
+  /// Of the merges that the cut makes, the one that lowered the score, or one token's part of it, most. Nothing if none
+  /// lowered it.
+  [[nodiscard]] std::optional<MergeCost> costliestMerge(const Cut& cut,
+                                                        std::optional<std::int32_t> token = std::nullopt) const;
   /// For each row of the document, its product with one query token, or its largest product with any of them.
   [[nodiscard]] std::vector<float> similarities(std::optional<std::int32_t> token = std::nullopt) const;
 
@@ -52,8 +54,8 @@ private:
   std::vector<float> scales_;
   /// For each slot, the number of merges after which it is part of a larger cluster.
   std::vector<std::int32_t> mergedAfter_;
-  /// The document's score after 0, 1, 2... merges.
-  std::vector<float> scores_;
+  /// Each token's best product after 0, 1, 2... merges: `[merges + 1][tokens]`.
+  std::vector<float> best_;
 };
 
 }  // namespace coppice
