@@ -19,7 +19,25 @@ namespace coppice {
 class JobRunner;
 
 /// Kinds of work, the most urgent first. Each holds one job: a newer one overtakes the older.
-enum class JobKind : std::uint8_t { Show, Export, Open, CompareShown, TheirTrees, Link, Compare, Figures };
+enum class JobKind : std::uint8_t {
+  Show,
+  Matches,
+  Export,
+  Open,
+  Queries,
+  CompareShown,
+  TheirTrees,
+  HeatMap,
+  Search,
+  Link,
+  Compare,
+  Budget,
+  Figures,
+  Merges,
+  Trace,
+  Curve,
+  Score
+};
 
 /// What a job sees of the runner, on the worker thread.
 class Job {

@@ -39,6 +39,7 @@ MainWindow::MainWindow(const Settings& settings)
       welcome_(new WelcomePage),
       readings_(new ReadingsPage),
       panels_(new Panels(explorer_)),
+      queriesMenu_(new QMenu(tr("&Queries"), this)),
       compareMenu_(new QMenu(tr("&Compare"), this)),
       exporter_(new Exporter(*this)) {
   setWindowTitle("Coppice");

@@ -29,6 +29,7 @@ public:
   [[nodiscard]] Panels& panels() const { return *panels_; }
   /// The strip under the views, for errors and news.
   [[nodiscard]] Notice& notice() const { return *notice_; }
+  [[nodiscard]] QMenu& queriesMenu() const { return *queriesMenu_; }
   [[nodiscard]] QMenu& compareMenu() const { return *compareMenu_; }
   [[nodiscard]] Exporter& exporter() const { return *exporter_; }
   [[nodiscard]] ToolBar& toolBar() const { return *toolBar_; }
@@ -55,6 +56,7 @@ private:
   WelcomePage* welcome_;
   ReadingsPage* readings_;
   Panels* panels_;
+  QMenu* queriesMenu_;
   QMenu* compareMenu_;
   Exporter* exporter_;
   ToolBar* toolBar_ = nullptr;

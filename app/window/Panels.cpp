@@ -12,6 +12,7 @@
 #include "widgets/cut/CutBar.h"
 #include "widgets/loss/LossView.h"
 #include "widgets/sets/SetTable.h"
+#include "widgets/shown/TabbedPanel.h"
 #include "widgets/tree/TreeView.h"
 
 namespace coppice {
@@ -31,37 +32,44 @@ Panels::Panels(Explorer& explorer)
       tree_(new TreeView),
       content_(new ContentView),
       sets_(new SetTable),
+      clusters_(new ClusterList),
+      cutBar_(new CutBar),
+      leftTabs_(new TabbedPanel("leftTabs")),
+      sideTabs_(new TabbedPanel("sideTabs")),
+      costTabs_(new TabbedPanel("costTabs")),
+      middle_(new QVBoxLayout),
       centre_(new QStackedWidget),
       side_(new QStackedWidget) {
   setWindowFlags(Qt::Widget);
   setContextMenuPolicy(Qt::NoContextMenu);
-  auto* cutBar = new CutBar;
-  auto* clusters = new ClusterList;
   auto* loss = new LossView;
-  for (LinkedView* view : std::initializer_list<LinkedView*>{tree_, cutBar, content_, clusters, loss}) link(view);
+  for (LinkedView* view : std::initializer_list<LinkedView*>{tree_, cutBar_, content_, clusters_, loss}) link(view);
 
   auto* middle = new QWidget;
   setRole(middle, "surface");
-  auto* layout = new QVBoxLayout(middle);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
-  layout->addWidget(centre_, 1);
-  layout->addWidget(cutBar);
+  middle->setLayout(middle_);
+  middle_->setContentsMargins({});
+  middle_->setSpacing(0);
+  middle_->addWidget(centre_, 1);
+  middle_->addWidget(cutBar_);
   setCentralWidget(middle);
   centre_->addWidget(tree_);
   centre_->setFocusPolicy(Qt::ClickFocus);
-  side_->addWidget(clusters);
+  side_->addWidget(sideTabs_);
+  leftTabs_->addTab(tr("Sets"), sets_);
+  sideTabs_->addTab(tr("Clusters"), clusters_);
+  costTabs_->addTab(tr("Loss"), loss);
 
-  setsDock_ = addDock(tr("Sets"), "sets", sets_);
+  setsDock_ = addDock(tr("Sets"), "sets", leftTabs_);
   sideDock_ = addDock(tr("Clusters"), "clusters", side_);
-  lossDock_ = addDock(tr("What the cut costs"), "loss", loss);
+  lossDock_ = addDock(tr("What the cut costs"), "loss", costTabs_);
   contentDock_ = addDock(tr("Text, patches or points"), "content", content_);
   setRole(contentDock_->titleBarWidget(), "surface");
   resetLayout();
 
   connect(tree_, &TreeView::heightRequested, &explorer, &Explorer::requestHeight);
-  connect(cutBar, &CutBar::carryChosen, &explorer, &Explorer::carryBy);
-  connect(cutBar, &CutBar::ruleTyped, &explorer, &Explorer::setRule);
+  connect(cutBar_, &CutBar::carryChosen, &explorer, &Explorer::carryBy);
+  connect(cutBar_, &CutBar::ruleTyped, &explorer, &Explorer::setRule);
   connect(&explorer, &Explorer::forestChanged, loss, [=, this] {
     std::vector<QPointF> curve;
     for (const LossPoint& point : explorer_.forest()->lossCurve()) curve.emplace_back(point.shareKept, point.loss);
@@ -105,6 +113,10 @@ void Panels::link(LinkedView* view) {
   connect(view, &LinkedView::zoomRequested, this, [this](NodeId node) { centre().zoomTo(node); });
   view->setCut(explorer_.cut());
   view->setHighlight(explorer_.highlight());
+}
+
+void Panels::addUnderTree(QWidget* view) {
+  middle_->insertWidget(middle_->indexOf(cutBar_), view);
 }
 
 QList<QAction*> Panels::dockToggles() const {

@@ -2,14 +2,18 @@
 
 #include <QMainWindow>
 
+class QBoxLayout;
 class QStackedWidget;
 
 namespace coppice {
 
+class ClusterList;
 class ContentView;
+class CutBar;
 class Explorer;
 class LinkedView;
 class SetTable;
+class TabbedPanel;
 class TreeDisplay;
 class TreeView;
 
@@ -23,6 +27,14 @@ public:
   [[nodiscard]] TreeView& tree() const { return *tree_; }
   [[nodiscard]] ContentView& content() const { return *content_; }
   [[nodiscard]] SetTable& sets() const { return *sets_; }
+  [[nodiscard]] ClusterList& clusters() const { return *clusters_; }
+  [[nodiscard]] CutBar& cutBar() const { return *cutBar_; }
+  /// The docks that take more pages. At first they hold the sets, the clusters and the loss.
+  [[nodiscard]] TabbedPanel& leftTabs() const { return *leftTabs_; }
+  [[nodiscard]] TabbedPanel& sideTabs() const { return *sideTabs_; }
+  [[nodiscard]] TabbedPanel& costTabs() const { return *costTabs_; }
+  /// Puts a view between the tree and the slider.
+  void addUnderTree(QWidget* view);
   [[nodiscard]] QList<QAction*> dockToggles() const;
   void resetLayout();
   [[nodiscard]] QByteArray layoutToKeep() const;
@@ -50,6 +62,12 @@ private:
   TreeView* tree_;
   ContentView* content_;
   SetTable* sets_;
+  ClusterList* clusters_;
+  CutBar* cutBar_;
+  TabbedPanel* leftTabs_;
+  TabbedPanel* sideTabs_;
+  TabbedPanel* costTabs_;
+  QBoxLayout* middle_;
   QStackedWidget* centre_;
   QStackedWidget* side_;
   QDockWidget* setsDock_;

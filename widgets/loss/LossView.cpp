@@ -50,15 +50,12 @@ LossView::LossView(QWidget* parent)
   setAccessibleName("What the cut costs");
   vectors_->setObjectName("vectorsKept");
   bytes_->setObjectName("bytesKept");
-  QLabel* title = plainLabel("What the cut costs", "title");
-  for (QLabel* label : std::initializer_list<QLabel*>{title, vectors_, bytes_}) label->setContentsMargins(15, 0, 8, 0);
+  for (QLabel* label : {vectors_, bytes_}) label->setContentsMargins(15, 0, 8, 0);
   for (QLabel* label : {vectors_, bytes_}) label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(0, 8, 0, 12);
   column->setSpacing(5);
-  column->addWidget(title);
-  column->addSpacing(5);
   column->addWidget(plot_, 1);
   column->addSpacing(3);
   column->addWidget(vectors_);

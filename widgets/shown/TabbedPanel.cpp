@@ -1,0 +1,122 @@
+#include "widgets/shown/TabbedPanel.h"
+
+#include <QBoxLayout>
+#include <QPainter>
+#include <QStackedWidget>
+#include <QTabBar>
+
+#include "widgets/theme/Theme.h"
+
+namespace coppice {
+namespace {
+
+constexpr int padding = 7;
+
+/// Tabs drawn as headings, the current one underlined.
+class HeadingTabs : public QTabBar {
+public:
+  HeadingTabs() {
+    setDrawBase(false);
+    setExpanding(false);
+    setUsesScrollButtons(false);
+    setFocusPolicy(Qt::TabFocus);
+  }
+
+protected:
+  [[nodiscard]] QSize tabSizeHint(int index) const override {
+    const QFontMetrics metrics(headingFont());
+    return {metrics.horizontalAdvance(tabText(index)) + 2 * padding, metrics.height() + 12};
+  }
+
+  [[nodiscard]] QSize minimumTabSizeHint(int index) const override { return tabSizeHint(index); }
+
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter painter(this);
+    painter.setFont(headingFont());
+    int visible = 0;
+    for (int tab = 0; tab < count(); ++tab) {
+      if (!isTabVisible(tab)) continue;
+      ++visible;
+      painter.setPen(tab == currentIndex() ? theme().text : theme().muted);
+      painter.drawText(tabRect(tab), Qt::AlignCenter, tabText(tab));
+    }
+    if (visible < 2) return;
+    const QRect current = tabRect(currentIndex()).adjusted(padding, 0, -padding, 0);
+    const int thickness = hasFocus() ? 3 : 2;
+    painter.fillRect(current.left(), current.bottom() - 2, current.width(), thickness, theme().accent);
+  }
+
+private:
+  [[nodiscard]] QFont headingFont() const {
+    QFont bold = font();
+    bold.setBold(true);
+    return bold;
+  }
+};
+
+}  // namespace
+
+TabbedPanel::TabbedPanel(const char* name, QWidget* parent)
+    : QWidget(parent), tabs_(new HeadingTabs), heading_(new QHBoxLayout), pages_(new QStackedWidget) {
+  tabs_->setObjectName(name);
+  heading_->setContentsMargins(8, 0, 12, 3);
+  heading_->addWidget(tabs_);
+  heading_->addStretch();
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins({});
+  column->setSpacing(0);
+  column->addLayout(heading_);
+  column->addWidget(pages_, 1);
+  connect(tabs_, &QTabBar::currentChanged, this, [this](int index) {
+    pages_->setCurrentIndex(index);
+    showAside();
+    emit currentChanged();
+  });
+}
+
+void TabbedPanel::addTab(const QString& title, QWidget* page) {
+  // Inside a holder, so that the page can still hide and show its own aside.
+  auto* holder = new QWidget;
+  auto* inside = new QHBoxLayout(holder);
+  inside->setContentsMargins({});
+  if (auto* aside = page->findChild<QWidget*>("aside")) inside->addWidget(aside);
+  heading_->addWidget(holder);
+  asides_.push_back(holder);
+  pages_->addWidget(page);
+  tabs_->addTab(title);
+  showAside();
+}
+
+void TabbedPanel::setTabVisible(QWidget* page, bool visible) {
+  const int index = pages_->indexOf(page);
+  if (tabs_->isTabVisible(index) == visible) return;
+  for (int other = 0; !visible && tabs_->currentIndex() == index && other < tabs_->count(); ++other) {
+    if (other != index && tabs_->isTabVisible(other)) tabs_->setCurrentIndex(other);
+  }
+  tabs_->setTabVisible(index, visible);
+  tabs_->updateGeometry();
+  showAside();
+}
+
+void TabbedPanel::showTab(QWidget* page) {
+  setTabVisible(page, true);
+  tabs_->setCurrentIndex(pages_->indexOf(page));
+}
+
+bool TabbedPanel::isCurrent(const QWidget* page) const {
+  return pages_->currentWidget() == page;
+}
+
+void TabbedPanel::resizeEvent(QResizeEvent* /*event*/) {
+  showAside();
+}
+
+void TabbedPanel::showAside() {
+  const QMargins margins = heading_->contentsMargins();
+  const int room = width() - margins.left() - margins.right() - tabs_->sizeHint().width();
+  for (int page = 0; page < std::ssize(asides_); ++page) {
+    asides_[page]->setVisible(page == tabs_->currentIndex() && asides_[page]->sizeHint().width() < room);
+  }
+}
+
+}  // namespace coppice
