@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/Progress.h"
+#include "core/SetView.h"
+#include "tree/Cut.h"
+#include "ward/Inspect.h"
+#include "ward/cuda/Tuning.h"
+
+namespace coppice {
+
+/// Where work on the calling thread's current card runs, and where it gets its memory.
+struct CardCall {
+  /// A cudaStream_t.
+  void* stream = nullptr;
+  /// Gives card memory that lasts until the work on `stream` is done, or throws.
+  std::function<void*(std::size_t bytes)> allocate;
+  Progress progress;
+  cuda::Tuning tuning;
+};
+
+/// Card memory for the results of all sets, one set after another. Either may be null.
+struct CardForest {
+  /// A SciPy linkage matrix for each set: four numbers for each leaf but one.
+  double* trees = nullptr;
+  /// A label for each row, protected ones included.
+  std::int32_t* labels = nullptr;
+};
+
+/// The steps that made a set's tree.
+struct Route {
+  bool tensorCores = false;
+  bool centroids = false;
+  /// Whether the last rounds had their triangle in shared memory.
+  bool onChip = false;
+  std::int32_t passes = 0;
+};
+
+struct CardOutcome {
+  /// Distinct labels; 0 where none were asked for.
+  std::int32_t count = 0;
+  /// With a fault, the set's tree and labels mean nothing.
+  Findings findings;
+  Route route;
+};
+
+/// Checks, links and cuts sets whose rows are in card memory, and waits for the stream once at the end. The caller has
+/// checked their shapes. A set's result depends on that set alone. Throws `Cancelled` or `Error`.
+[[nodiscard]] std::vector<CardOutcome> linkOnCard(std::span<const SetView> sets, const Recipe& recipe,
+                                                  const CutRule& cut, const CardForest& forest, const CardCall& call);
+
+/// Writes the labels for trees that `linkOnCard` has made of these sets. It does not wait.
+void cutOnCard(std::span<const SetView> sets, const Recipe& recipe, const CutRule& cut, const CardForest& forest,
+               const CardCall& call);
+
+/// The heights of the first `merges` merges in `trees`. It waits for the stream.
+[[nodiscard]] std::vector<double> fetchHeights(const double* trees, std::int64_t merges, const CardCall& call);
+
+/// Copies card memory to the host, and waits for the stream.
+void fetchBytes(void* to, const void* from, std::size_t bytes, const CardCall& call);
+
+}  // namespace coppice
