@@ -123,4 +123,23 @@ std::vector<std::int64_t> Array::integers(std::int64_t first, std::int64_t count
   return values;
 }
 
+std::vector<std::string> Array::strings(std::int64_t first, std::int64_t count) const {
+  if (type_.kind == Kind::Text) return readTexts(first, count);
+  if (!type_.isInteger()) return Array::readTexts(first, count);
+  std::vector<std::string> numerals;
+  for (const std::int64_t id : integers(first, count)) {
+    numerals.push_back(type_.kind == Kind::Signed ? std::to_string(id)
+                                                  : std::to_string(static_cast<std::uint64_t>(id)));
+  }
+  return numerals;
+}
+
+std::vector<std::string> Array::readTexts(std::int64_t /*first*/, std::int64_t /*count*/) const {
+  throw Error("{} does not hold strings.", place_);
+}
+
+std::vector<std::uint8_t> Array::blob(std::int64_t /*index*/) const {
+  throw Error("{} does not hold bytes of variable length.", place_);
+}
+
 }  // namespace coppice

@@ -33,7 +33,7 @@ struct ElementType {
   bool operator==(const ElementType&) const = default;
 };
 
-/// An array in a file, HDF5 or .npy. Elements count in C order. Several threads may read at once.
+/// An array in a container. Elements count in C order. Several threads may read at once.
 class Array {
 public:
   virtual ~Array() = default;
@@ -53,6 +53,15 @@ public:
   [[nodiscard]] std::vector<std::int64_t> integers(std::int64_t first, std::int64_t count) const;
   [[nodiscard]] std::vector<std::int64_t> integers() const { return integers(0, size_); }
 
+  /// A run of strings. Integers serve as names and tokens too, and come as numerals.
+  [[nodiscard]] std::vector<std::string> strings(std::int64_t first, std::int64_t count) const;
+  /// One element of an array of variable-length bytes.
+  [[nodiscard]] virtual std::vector<std::uint8_t> blob(std::int64_t index) const;
+  /// Copies a run of numbers just as the file holds them.
+  virtual void readStored(std::int64_t first, std::int64_t count, std::byte* out) const = 0;
+
+  /// Why the way it is stored makes it slow to read in order, and what to do; usually empty.
+  [[nodiscard]] virtual std::string storageAdvice() const { return {}; }
   /// Whether threads that read different parts get done sooner than one that reads them in order.
   [[nodiscard]] virtual bool readsInParallel() const = 0;
 
@@ -63,8 +72,7 @@ private:
   template <typename Number>
   void readAs(std::int64_t first, std::int64_t count, Number* out) const;
 
-  /// Copies a run of elements just as the file holds them.
-  virtual void readStored(std::int64_t first, std::int64_t count, std::byte* out) const = 0;
+  [[nodiscard]] virtual std::vector<std::string> readTexts(std::int64_t first, std::int64_t count) const;
 
   std::string place_;
   Shape shape_;

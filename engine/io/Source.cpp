@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "io/FileStamp.h"
 #include "io/InputFile.h"
-#include "io/OutputFile.h"
 #include "io/layout/Layout.h"
 
 namespace coppice {
@@ -14,7 +14,7 @@ namespace {
 
 std::string listOf(const std::vector<Candidate>& candidates) {
   std::string list;
-  for (const auto& [dataset, shape] : candidates) list += fmt::format("\n  {}  {}", dataset, shape);
+  for (const Candidate& candidate : candidates) list += fmt::format("\n  {}  {}", candidate.label(), candidate.shape);
   return list;
 }
 
@@ -43,9 +43,21 @@ AmbiguousInput::AmbiguousInput(const std::filesystem::path& path, std::vector<Ca
     : Error("{} can be read in several ways. Choose one with --dataset:{}", path.string(), listOf(candidates)),
       candidates_(std::make_shared<std::vector<Candidate>>(std::move(candidates))) {}
 
-void refuseToOverwrite(const Origin& input, const std::filesystem::path& output) {
-  refuseToOverwrite(input.path, output);
-  refuseToOverwrite(input.options.lengths, output);
+std::string Candidate::label() const {
+  return layer ? fmt::format("layer {}", *layer) : dataset;
+}
+
+InputOptions Candidate::appliedTo(InputOptions options) const {
+  options.dataset = dataset;
+  if (layer) options.layer = layer;
+  return options;
+}
+
+std::span<const std::string_view> inputSuffixes() {
+  static constexpr std::array<std::string_view, 14> suffixes{".h5",   ".hdf5", ".hdf", ".h5ad",        ".mat",
+                                                             ".jld2", ".npy",  ".npz", ".safetensors", ".pt",
+                                                             ".pth",  ".csv",  ".tsv", ".txt"};
+  return suffixes;
 }
 
 std::string countOf(std::int64_t count, std::string_view noun) {
@@ -58,6 +70,7 @@ Source::Source(const std::filesystem::path& path, const InputOptions& options, c
   origin_ = {std::filesystem::absolute(path), options, fingerprintOf(file, layout_->contents().rows), file.modified()};
   origin_.options.dataset = layout_->contents().dataset;
   if (!options.lengths.empty()) origin_.options.lengths = std::filesystem::absolute(options.lengths);
+  origin_.files = std::make_shared<std::vector<FileStamp>>(1, stampOf(origin_.path));
 }
 
 Source::~Source() = default;
@@ -67,6 +80,18 @@ std::string Source::reading() const {
                                  countOf(dimensions(), "dimension"), layout_->contents().description);
   for (const std::string& remark : layout_->contents().remarks) text += ' ' + remark;
   return text;
+}
+
+const std::vector<InputWarning>& Source::warnings() const {
+  return layout_->contents().warnings;
+}
+
+std::int64_t Source::layers() const {
+  return layout_->contents().layers;
+}
+
+const std::vector<std::string>& Source::rowValueNames() const {
+  return layout_->contents().rowValueNames;
 }
 
 SetIndex Source::size() const {
@@ -150,6 +175,21 @@ SetBatch Source::read(SetIndex set, Metric metric) const {
 std::vector<std::string> Source::tokens(SetIndex set) const {
   requireWithinLimit(set);
   return layout_->tokens(set);
+}
+
+std::vector<std::vector<std::string>> Source::tokens(SetIndex first, SetIndex count) const {
+  std::vector<std::vector<std::string>> all;
+  for (SetIndex set = first; set < first + count; ++set) all.push_back(tokens(set));
+  return all;
+}
+
+RowValues Source::rowValues(const std::string& name, SetIndex set) const {
+  requireWithinLimit(set);
+  return layout_->rowValues(name, set);
+}
+
+void Source::requireUnchanged() const {
+  for (const FileStamp& file : *origin_.files) coppice::requireUnchanged(file);
 }
 
 std::vector<std::uint8_t> Source::image(SetIndex set) const {

@@ -12,18 +12,9 @@
 #include "core/SetIndex.h"
 #include "io/Array.h"
 #include "io/Buffer.h"
+#include "io/Origin.h"
 
 namespace coppice {
-
-struct InputOptions {
-  /// The dataset, or group of datasets, that holds the vectors; empty to have it found.
-  std::string dataset;
-  /// A .npy or JSON list of the rows in each set.
-  std::filesystem::path lengths;
-  bool keepPadding = false;
-
-  bool operator==(const InputOptions&) const = default;
-};
 
 /// One way to read a file.
 struct Candidate {
@@ -31,6 +22,13 @@ struct Candidate {
   std::string dataset;
   /// Such as "[3, 30, 24] float32" or "120 datasets [n, 128] float16".
   std::string shape;
+  /// What to pass as `InputOptions::layer`, where the choice is among layers.
+  std::optional<std::int32_t> layer;
+
+  /// The dataset, or such as "layer 3".
+  [[nodiscard]] std::string label() const;
+  /// The options that take this reading.
+  [[nodiscard]] InputOptions appliedTo(InputOptions options) const;
 };
 
 class AmbiguousInput : public Error {
@@ -55,25 +53,31 @@ struct SetBatch {
   Buffer<std::byte> memory;
 };
 
-/// Enough to open an input again and to notice that it has changed.
-struct Origin {
-  std::filesystem::path path;
-  InputOptions options;
-  /// Of the sets' sizes and a sample of the bytes, so it holds for a copy of the file.
-  std::string fingerprint;
-  /// Seconds since 1970. A later time with the same fingerprint means a copy, or an edit that the sample missed.
-  std::int64_t modified = 0;
+/// A reason to doubt that the file was understood rightly, or that it will read quickly.
+struct InputWarning {
+  /// Whole sentences, which start with the file's name.
+  std::string text;
+  /// Where an option would mend it, all the options to open the file with instead.
+  std::optional<InputOptions> remedy;
 };
 
-/// Throws if `output` is the input or its file of lengths.
-void refuseToOverwrite(const Origin& input, const std::filesystem::path& output);
+/// One set's part of an array beside the vectors, such as a class or a score for each row. It fills one of the two.
+struct RowValues {
+  /// For an array of floats.
+  std::vector<double> numbers;
+  /// For an array of strings or integers.
+  std::vector<std::string> classes;
+};
+
+/// What the names of input files usually end with, such as ".h5". A file's kind is told from its content.
+[[nodiscard]] std::span<const std::string_view> inputSuffixes();
 
 /// "1 set" or "12,000 sets".
 [[nodiscard]] std::string countOf(std::int64_t count, std::string_view noun);
 
 class Layout;
 
-/// A file of embedding sets, in any layout that Coppice knows. Vectors stay on disk until they are asked for.
+/// A file or folder of embedding sets, in any layout that Coppice knows. Vectors stay on disk until they are asked for.
 /// Any thread may call any function. The file stays open as long as this lives.
 class Source {
 public:
@@ -86,8 +90,11 @@ public:
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// With absolute paths, and the dataset that was taken.
   [[nodiscard]] const Origin& origin() const { return origin_; }
-  /// How the file was understood, in a sentence.
+  /// How the file was understood, in a sentence, and then notes on what was guessed or left out.
   [[nodiscard]] std::string reading() const;
+  [[nodiscard]] const std::vector<InputWarning>& warnings() const;
+  /// How many there are for `InputOptions::layer` to choose from; 0 if the vectors have no such axis.
+  [[nodiscard]] std::int64_t layers() const;
   [[nodiscard]] SetIndex size() const;
   /// Padding left out. It may exceed `maxRows`; `Linker::refusal` says so.
   [[nodiscard]] std::int64_t rows(SetIndex set) const;
@@ -101,6 +108,8 @@ public:
   [[nodiscard]] std::string placeOf(SetIndex set) const;
   [[nodiscard]] bool hasTokens() const;
   [[nodiscard]] std::optional<PatchGrid> grid(SetIndex set) const;
+  /// The arrays beside the vectors that have a value for each row.
+  [[nodiscard]] const std::vector<std::string>& rowValueNames() const;
 
   // These read the file.
 
@@ -109,10 +118,16 @@ public:
   [[nodiscard]] SetBatch read(SetIndex set, Metric metric = Metric::Cosine) const;
   /// One for each row, or none.
   [[nodiscard]] std::vector<std::string> tokens(SetIndex set) const;
+  /// The same for `count` sets from `first`, much more quickly than one by one.
+  [[nodiscard]] std::vector<std::vector<std::string>> tokens(SetIndex first, SetIndex count) const;
+  /// `name` is one of `rowValueNames`.
+  [[nodiscard]] RowValues rowValues(const std::string& name, SetIndex set) const;
   /// The PNG or JPEG file under the set's grid, or nothing.
   [[nodiscard]] std::vector<std::uint8_t> image(SetIndex set) const;
   /// x and y for each row where the file has `coords`, or none.
   [[nodiscard]] std::vector<double> coordinates(SetIndex set) const;
+  /// Throws if any file of the input has been written to since it was opened. Call it before a result is put in place.
+  void requireUnchanged() const;
 
 private:
   void requireWithinLimit(SetIndex set) const;

@@ -58,11 +58,11 @@ haddr_t offsetIn(hid_t file, hid_t dataset, const std::string& place) {
   return isHere ? offset : HADDR_UNDEF;
 }
 
-class Dataset final : public Hdf5Dataset {
+class Dataset final : public Array {
 public:
   Dataset(std::shared_ptr<const Hdf5File::State> file, Handle dataset, Handle type, Shape shape, const Lengths& chunk,
           const std::string& place)
-      : Hdf5Dataset(place, std::move(shape), elementTypeOf(type)),
+      : Array(place, std::move(shape), elementTypeOf(type)),
         file_(std::move(file)),
         sourceFiles_(checkStorage(dataset, place)),
         dataset_(std::move(dataset)),
@@ -73,16 +73,14 @@ public:
 
   [[nodiscard]] bool readsInParallel() const override { return offset_ != HADDR_UNDEF; }
 
-  [[nodiscard]] std::vector<std::string> strings(std::int64_t first, std::int64_t count) const override {
-    if (type().isInteger()) return numerals(first, count);
-    if (type().kind != ElementType::Kind::Text) throw Error("{} does not hold strings.", place());
+  [[nodiscard]] std::vector<std::string> readTexts(std::int64_t first, std::int64_t count) const override {
     const Lock lock;
     return readStrings(storedType_, count, [&](hid_t as, void* out) { readRun(first, count, as, out); });
   }
 
   [[nodiscard]] std::vector<std::uint8_t> blob(std::int64_t index) const override {
     const Lock lock;
-    if (H5Tget_class(storedType_) != H5T_VLEN) throw Error("{} does not hold bytes of variable length.", place());
+    if (H5Tget_class(storedType_) != H5T_VLEN) return Array::blob(index);
     hvl_t element{};
     readRun(index, 1, Handle(H5Tvlen_create(H5T_NATIVE_UINT8), place()), &element);
     const std::unique_ptr<void, herr_t (*)(void*)> owner(element.p, H5free_memory);
@@ -127,16 +125,6 @@ private:
     }
   }
 
-  /// Ids serve as names and tokens too.
-  [[nodiscard]] std::vector<std::string> numerals(std::int64_t first, std::int64_t count) const {
-    std::vector<std::string> texts;
-    const bool isSigned = type().kind == ElementType::Kind::Signed;
-    for (const std::int64_t id : integers(first, count)) {
-      texts.push_back(isSigned ? std::to_string(id) : std::to_string(static_cast<std::uint64_t>(id)));
-    }
-    return texts;
-  }
-
   std::shared_ptr<const Hdf5File::State> file_;
   std::vector<Handle> sourceFiles_;
   Handle dataset_;
@@ -147,7 +135,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Hdf5Dataset> openDataset(std::shared_ptr<const Hdf5File::State> file, const std::string& path) {
+std::unique_ptr<Array> openDataset(std::shared_ptr<const Hdf5File::State> file, const std::string& path) {
   const Lock lock;
   const std::string place = fmt::format("{}: {}", file->bytes.path().string(), path);
   const hid_t id = H5Dopen2(file->handle, path.c_str(), H5P_DEFAULT);

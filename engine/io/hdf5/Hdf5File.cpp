@@ -92,7 +92,7 @@ std::vector<DatasetInfo> Hdf5File::datasets(const Progress& progress, std::strin
   return found;
 }
 
-std::unique_ptr<Hdf5Dataset> Hdf5File::open(const std::string& dataset) const {
+std::unique_ptr<Array> Hdf5File::open(const std::string& dataset) const {
   return hdf5::openDataset(state_, dataset);
 }
 

@@ -25,16 +25,7 @@ struct DatasetInfo {
   [[nodiscard]] std::string_view group() const { return std::string_view(path).substr(0, path.rfind('/')); }
 };
 
-class Hdf5Dataset : public Array {
-public:
-  /// A run of a dataset of strings, fixed or variable in length.
-  [[nodiscard]] virtual std::vector<std::string> strings(std::int64_t first, std::int64_t count) const = 0;
-  /// One element of a dataset of variable-length bytes.
-  [[nodiscard]] virtual std::vector<std::uint8_t> blob(std::int64_t index) const = 0;
-
-protected:
-  using Array::Array;
-};
+using Hdf5Dataset = Array;
 
 /// An HDF5 file open for reading, from any thread. Every failure is an `Error` that names the place and the cause.
 class Hdf5File {
@@ -45,7 +36,7 @@ public:
   /// listed once: under `firstPath` if it lies on that.
   [[nodiscard]] std::vector<DatasetInfo> datasets(const Progress& progress = {}, std::string_view firstPath = {}) const;
   /// The dataset keeps the file open.
-  [[nodiscard]] std::unique_ptr<Hdf5Dataset> open(const std::string& dataset) const;
+  [[nodiscard]] std::unique_ptr<Array> open(const std::string& dataset) const;
 
   /// Attributes of the root; nothing where there is none of that name and type.
   [[nodiscard]] std::optional<std::string> textAttribute(const char* name) const;

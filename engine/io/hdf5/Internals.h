@@ -24,8 +24,7 @@ namespace hdf5 {
 /// Why the link `name` in `group` leads to nothing that opens. Call it straight after the failure.
 [[nodiscard]] std::string faultOfLink(hid_t group, const std::string& name);
 
-[[nodiscard]] std::unique_ptr<Hdf5Dataset> openDataset(std::shared_ptr<const Hdf5File::State> file,
-                                                       const std::string& path);
+[[nodiscard]] std::unique_ptr<Array> openDataset(std::shared_ptr<const Hdf5File::State> file, const std::string& path);
 
 /// The file that holds an object, which a link may have led away from the one that was opened.
 [[nodiscard]] std::filesystem::path fileOf(hid_t object, const std::string& place);

@@ -59,7 +59,7 @@ private:
     }
   }
 
-  std::unique_ptr<Hdf5Dataset> use(const DatasetInfo* dataset) {
+  std::unique_ptr<Array> use(const DatasetInfo* dataset) {
     if (dataset == nullptr) return nullptr;
     used_.insert(dataset);
     return catalogue_.file().open(dataset->path);
@@ -71,7 +71,7 @@ private:
     return !fits(reading_.members[0]->shape) && std::ranges::any_of(rivals_, fits);
   }
 
-  std::unique_ptr<Hdf5Dataset> forEachRow(Role role) {
+  std::unique_ptr<Array> forEachRow(Role role) {
     const DatasetInfo* found = find(role);
     const auto fits = [&](const Shape& vectors) { return hasEntryForEachRow(found->shape, vectors); };
     return found == nullptr || belongsToRival(fits) ? nullptr : use(found);
@@ -121,7 +121,7 @@ private:
     return stack;
   }
 
-  std::unique_ptr<Hdf5Dataset> forEachSet(Role role, const Shape& wanted) {
+  std::unique_ptr<Array> forEachSet(Role role, const Shape& wanted) {
     const DatasetInfo* found = find(role);
     if (found == nullptr || used_.contains(found)) return nullptr;
     const bool fits = found->shape == wanted || (found->shape.empty() && wanted == Shape{1});
@@ -183,7 +183,12 @@ std::unique_ptr<Layout> openNpyLayout(const std::filesystem::path& path, const I
     throw Error("{} has the shape {}, not [rows, d] or [sets, rows, d].", path.string(), textOf(shape));
   }
   checkWidth(path.string(), shape.back());
-  if (!options.lengths.empty()) stack.lengths = readNumbers(options.lengths);
+  const auto beside = std::filesystem::path(path).replace_extension(".doclens.npy");
+  if (!options.lengths.empty()) {
+    stack.lengths = readNumbers(options.lengths);
+  } else if (!options.asFirstRelease && std::filesystem::exists(beside)) {
+    stack.lengths = readNumbers(beside);
+  }
   return oneArrayLayout(std::move(stack), options.keepPadding, progress);
 }
 

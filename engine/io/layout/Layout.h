@@ -15,6 +15,9 @@ struct Contents {
   std::string description;
   /// Whole sentences on what was left out.
   std::vector<std::string> remarks;
+  std::vector<InputWarning> warnings;
+  std::vector<std::string> rowValueNames;
+  std::int64_t layers = 0;
   ElementType type;
   std::int64_t dimensions = 0;
   /// Each set is padded to as many rows as it has columns, as distance matrices would be.
@@ -25,7 +28,7 @@ struct Contents {
   /// One for each set, or none.
   std::vector<std::string> names;
   std::vector<PatchGrid> grids;
-  std::shared_ptr<const Hdf5Dataset> images;
+  std::shared_ptr<const Array> images;
 };
 
 /// A set and the memory that its rows go to, one straight after another.
@@ -48,6 +51,7 @@ public:
   virtual void dropPaddingColumns(const Destination& /*set*/) const {}
   [[nodiscard]] virtual std::vector<std::string> tokens(SetIndex set) const = 0;
   [[nodiscard]] virtual std::vector<double> coordinates(SetIndex /*set*/) const { return {}; }
+  [[nodiscard]] virtual RowValues rowValues(const std::string& /*name*/, SetIndex /*set*/) const { return {}; }
 
 private:
   Contents contents_;

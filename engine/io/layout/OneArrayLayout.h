@@ -13,7 +13,7 @@ struct Stack {
   std::optional<Numbers> offsets;
   std::optional<Numbers> lengths;
   std::unique_ptr<const Array> mask;
-  std::unique_ptr<const Hdf5Dataset> tokens;
+  std::unique_ptr<const Array> tokens;
   std::unique_ptr<const Array> coordinates;
 };
 

@@ -1,0 +1,75 @@
+#include "io/Origin.h"
+
+#include <nlohmann/json.hpp>
+
+#include "io/FileStamp.h"
+#include "io/OutputFile.h"
+
+namespace coppice {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string dump(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+/// JSON holds only Unicode, so a name that is not UTF-8 is stored twice: to be read by people, and as bytes.
+void putName(Json& json, const std::string& key, const std::string& name) {
+  json[key] = name;
+  if (Json::parse(dump(name)) != name) json[key + "_bytes"] = std::vector<std::uint8_t>(name.begin(), name.end());
+}
+
+std::string nameAt(const Json& json, const std::string& key) {
+  if (!json.contains(key + "_bytes")) return json.at(key).get<std::string>();
+  const auto bytes = json.at(key + "_bytes").get<std::vector<std::uint8_t>>();
+  return {bytes.begin(), bytes.end()};
+}
+
+}  // namespace
+
+void refuseToOverwrite(const Origin& input, const std::filesystem::path& output) {
+  refuseToOverwrite(input.path, output);
+  refuseToOverwrite(input.options.lengths, output);
+  if (!input.files) return;
+  const FileStamp target = stampOf(output);
+  for (const FileStamp& file : *input.files) {
+    if (file.isSameFileAs(target)) refuseToOverwrite(file.path, output);
+  }
+}
+
+std::string originToJson(const Origin& origin) {
+  const InputOptions& options = origin.options;
+  Json json;
+  putName(json, "path", origin.path.string());
+  putName(json, "dataset", options.dataset);
+  putName(json, "lengths", options.lengths.string());
+  json["keep_padding"] = options.keepPadding;
+  if (!options.asFirstRelease) {
+    json["transpose"] = options.transpose;
+    json["layer"] = options.layer ? Json(*options.layer) : Json();
+    json["bfloat16"] = options.bfloat16;
+  }
+  json["fingerprint"] = origin.fingerprint;
+  json["modified"] = origin.modified;
+  return dump(json);
+}
+
+std::optional<Origin> originFromJson(const std::string& text) {
+  try {
+    const Json json = Json::parse(text);
+    InputOptions options{nameAt(json, "dataset"), nameAt(json, "lengths"), json.at("keep_padding").get<bool>()};
+    options.asFirstRelease = !json.contains("transpose");
+    if (!options.asFirstRelease) {
+      options.transpose = json.at("transpose").get<bool>();
+      if (!json.at("layer").is_null()) options.layer = json.at("layer").get<std::int32_t>();
+      options.bfloat16 = json.at("bfloat16").get<bool>();
+    }
+    return Origin{nameAt(json, "path"), options, json.at("fingerprint").get<std::string>(),
+                  json.at("modified").get<std::int64_t>()};
+  } catch (const Json::exception&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace coppice

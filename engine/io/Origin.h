@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace coppice {
+
+struct InputOptions {
+  /// The dataset, or group of datasets, that holds the vectors; empty to have it found.
+  std::string dataset;
+  /// A .npy or JSON list of the rows in each set.
+  std::filesystem::path lengths;
+  bool keepPadding = false;
+  /// The vectors' axes are stored in reverse order, as R, Julia and MATLAB write them.
+  bool transpose = false;
+  /// Which to take where the vectors have an axis of layers. Negative numbers count from the last.
+  std::optional<std::int32_t> layer;
+  /// 16-bit integers hold the bits of bfloat16 numbers.
+  bool bfloat16 = false;
+  /// Finds the sets as the first release did, which took leading zero rows for vectors and [1, d] for a set, and read
+  /// only the first array of a .npy file. Its results need this to recognise their source. No flag sets it.
+  bool asFirstRelease = false;
+
+  bool operator==(const InputOptions&) const = default;
+};
+
+struct FileStamp;
+
+/// Enough to open an input again and to notice that it has changed.
+struct Origin {
+  std::filesystem::path path;
+  InputOptions options;
+  /// Of the sets' sizes and a sample of the bytes, so it holds for a copy of the file.
+  std::string fingerprint;
+  /// Seconds since 1970. A later time with the same fingerprint means a copy, or an edit that the sample missed.
+  std::int64_t modified = 0;
+  /// Every file that the input reaches, as it was when opened. Results do not store this.
+  std::shared_ptr<const std::vector<FileStamp>> files;
+};
+
+/// Throws if `output` is the input or any file that it reaches.
+void refuseToOverwrite(const Origin& input, const std::filesystem::path& output);
+
+/// As results store it. Names that are not UTF-8 come back unchanged.
+[[nodiscard]] std::string originToJson(const Origin& origin);
+/// Nothing if the text is damaged.
+[[nodiscard]] std::optional<Origin> originFromJson(const std::string& text);
+
+}  // namespace coppice
