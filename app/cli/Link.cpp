@@ -28,7 +28,7 @@ std::vector<Output> outputsOf(const Request& request) {
     throw Error("{}: the output is HDF5{}, so it should not end in {}.", request.output,
                 request.pools ? " (.h5)" : " (.h5) or CSV (.csv)", ending);
   }
-  if (request.pools) return {{OutputFormat::PooledHdf5, request.output, request.normalize}};
+  if (request.pools) return {{OutputFormat::PooledHdf5, request.output, {request.normalize ? 1.0 : 0.0}}};
   std::vector<Output> outputs{{ending == ".csv" ? OutputFormat::TreesCsv : OutputFormat::TreesHdf5, request.output}};
   if (!request.labels.empty()) outputs.push_back({OutputFormat::LabelsCsv, request.labels});
   return outputs;

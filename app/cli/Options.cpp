@@ -31,22 +31,6 @@ CLI::Validator atLeast(double least) {
   return {check, ""};
 }
 
-void addInputOptions(CLI::App& command, Settings& settings) {
-  const char* group = "Input";
-  InputOptions& input = settings.input;
-  command.add_option("--dataset", input.dataset, "The dataset or group that holds the vectors")
-      ->type_name("PATH")
-      ->group(group);
-  command
-      .add_option_function<std::string>(
-          "--lengths", [&input](const std::string& path) { input.lengths = path; },
-          "The rows in each set, as .npy or a JSON list")
-      ->type_name("FILE")
-      ->group(group);
-  command.add_flag("--keep-padding", input.keepPadding, "Keep all-zero rows at the end of each set")->group(group);
-  command.add_flag("--skip-bad", settings.skipBad, "Leave bad sets out, with a warning")->group(group);
-}
-
 void addTreeOptions(CLI::App& command, Settings& settings) {
   std::vector<std::string> names;
   for (const Metric metric : allMetrics) names.emplace_back(nameOf(metric));
@@ -73,6 +57,43 @@ void addCutOptions(CLI::App& command, Settings& settings) {
   clusters->transform(atLeast(1))->type_name("K");
   factor->transform(atLeast(1))->type_name("F")->excludes(clusters);
   height->transform(atLeast(0))->type_name("H")->excludes(clusters, factor);
+
+  const auto setBudget = [&settings](const std::string& text) {
+    settings.budget = parseBudget(text);
+    if (settings.budget) return;
+    throw CLI::ValidationError("--budget", "needs a number of vectors, or a percentage such as 25%, not " + text);
+  };
+  command.add_option_function<std::string>("--budget", setBudget, "One height that keeps at most V vectors, or V%")
+      ->type_name("V")
+      ->group("Cut (one of)")
+      ->excludes(clusters, factor, height);
+}
+
+void addPoolingOptions(CLI::App& command, Settings& settings) {
+  Pooling& pooling = settings.pooling;
+  const char* group = "Pooled vectors";
+  auto* normalize = command
+                        .add_flag_callback(
+                            "--normalize", [&pooling] { pooling.lengthPower = 1; }, "Scale each mean to length 1")
+                        ->group(group);
+  const auto setPower = [&pooling](double power) {
+    if (!(power >= 0 && power <= Pooling::mostLengthPower)) {
+      throw CLI::ValidationError("--length-power", fmt::format("needs a number from 0 to 2, not {}", power));
+    }
+    pooling.lengthPower = power;
+  };
+  command.add_option_function<double>("--length-power", setPower, "Divide each mean by its length to the power P")
+      ->type_name("P")
+      ->group(group)
+      ->excludes(normalize);
+
+  std::map<std::string, Scalar> types;
+  for (const Scalar type : {Scalar::Float32, Scalar::Float16, Scalar::BFloat16}) types[typeName(type)] = type;
+  const auto setType = [&pooling, types](const std::string& name) { pooling.type = types.at(name); };
+  command.add_option_function<std::string>("--dtype", setType, "How to store the vectors (default: float32)")
+      ->check(CLI::IsMember(types))
+      ->type_name("TYPE")
+      ->group(group);
 }
 
 void addEngineOptions(CLI::App& command, Settings& settings) {
@@ -95,20 +116,23 @@ void addEngineOptions(CLI::App& command, Settings& settings) {
 }
 
 std::vector<std::string> argumentsOf(const Settings& settings) {
-  std::vector<std::string> arguments;
+  std::vector<std::string> arguments = argumentsOf(settings.input);
   const auto add = [&](std::string_view option, const auto& value) {
     arguments.emplace_back(option);
     arguments.push_back(fmt::format("{}", value));
   };
-  const auto& [input, skipBad, recipe, cut, engine] = settings;
-  if (!input.dataset.empty()) add("--dataset", input.dataset);
-  if (!input.lengths.empty()) add("--lengths", input.lengths.string());
-  if (input.keepPadding) arguments.emplace_back("--keep-padding");
+  const auto& [input, skipBad, recipe, cut, engine, pooling, budget] = settings;
   if (skipBad) arguments.emplace_back("--skip-bad");
   add("--metric", nameOf(recipe.metric));
   if (recipe.protect != 0) add("--protect", recipe.protect);
-  const std::string rule = textOf(cut);
+  const std::string rule = budget ? "budget=" + textOf(*budget) : textOf(cut);
   add("--" + rule.substr(0, rule.find('=')), rule.substr(rule.find('=') + 1));
+  if (pooling.lengthPower == 1) {
+    arguments.emplace_back("--normalize");
+  } else if (pooling.lengthPower != 0) {
+    add("--length-power", pooling.lengthPower);
+  }
+  if (pooling.type != Pooling().type) add("--dtype", typeName(pooling.type));
   if (engine.backend != BackendChoice::Auto) add("--backend", backendNames().at(static_cast<int>(engine.backend)));
   if (engine.device != 0) add("--device", engine.device);
   if (engine.threads != 0) add("--threads", engine.threads);

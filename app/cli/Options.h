@@ -1,9 +1,8 @@
 #pragma once
 
-#include "pipeline/Settings.h"
+#include "cli/InputOptions.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
-class App;
 class Validator;
 }  // namespace CLI
 
@@ -13,16 +12,17 @@ namespace coppice {
 /// keeps "010" from being read as octal.
 [[nodiscard]] CLI::Validator atLeast(double least);
 
-/// --dataset, --lengths, --keep-padding, --skip-bad
-void addInputOptions(CLI::App& command, Settings& settings);
 /// --metric, --protect
 void addTreeOptions(CLI::App& command, Settings& settings);
-/// One of --clusters, --pool-factor, --height
+/// One of --clusters, --pool-factor, --height, --budget
 void addCutOptions(CLI::App& command, Settings& settings);
+/// --normalize or --length-power, and --dtype
+void addPoolingOptions(CLI::App& command, Settings& settings);
 /// --backend, --device, --threads
 void addEngineOptions(CLI::App& command, Settings& settings);
 
 /// The options that ask for these settings, unquoted. Defaults are left out, but for the metric and the cut.
+/// `link` takes no pooling options, so reset `pooling` for it.
 [[nodiscard]] std::vector<std::string> argumentsOf(const Settings& settings);
 
 }  // namespace coppice

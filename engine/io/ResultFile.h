@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "io/Source.h"
-#include "tree/Cut.h"
+#include "tree/CutText.h"
 
 namespace coppice {
 
@@ -17,9 +17,6 @@ struct Shard {
 
 /// Reads "I/N"; nothing unless 0 <= I < N.
 [[nodiscard]] std::optional<Shard> parseShard(std::string_view text);
-
-/// "clusters=64", "pool-factor=2" or "height=0.4". With "--" in front it is the option that asks for that cut.
-[[nodiscard]] std::string textOf(const CutRule& cut);
 
 /// How a result was made: the root attributes of the files that `link` and `pool` write.
 struct Provenance {

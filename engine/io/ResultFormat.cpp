@@ -1,31 +1,14 @@
 #include "io/ResultFormat.h"
 
-#include <charconv>
 #include <nlohmann/json.hpp>
+
+#include "tree/ParseNumber.h"
 
 namespace coppice {
 namespace {
 
 constexpr std::int64_t formatVersion = 1;
 constexpr std::array<std::string_view, 2> formatNames{"coppice-linkage", "coppice-pooled"};
-constexpr std::array<std::string_view, 3> cutNames{"clusters", "pool-factor", "height"};
-
-template <typename Number>
-std::optional<Number> parseNumber(std::string_view text) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
-
-std::optional<CutRule> parseCut(std::string_view text) {
-  const std::size_t equals = text.find('=');
-  const auto* name = std::ranges::find(cutNames, text.substr(0, equals));
-  const auto value = parseNumber<double>(text.substr(equals + 1));
-  if (name == cutNames.end() || !value) return std::nullopt;
-  const auto kind = static_cast<CutRule::Kind>(name - cutNames.begin());
-  const bool inRange = std::isfinite(*value) && *value >= (kind == CutRule::Kind::Height ? 0 : 1);
-  return inRange ? std::optional(CutRule{kind, *value}) : std::nullopt;
-}
 
 std::string jsonOf(const Origin& origin) {
   const nlohmann::ordered_json json{{"path", origin.path.string()},
@@ -58,10 +41,6 @@ std::optional<Shard> parseShard(std::string_view text) {
   const auto count = parseNumber<std::int32_t>(text.substr(slash + 1));
   if (!index || !count || *index < 0 || *index >= *count) return std::nullopt;
   return Shard{*index, *count};
-}
-
-std::string textOf(const CutRule& cut) {
-  return fmt::format("{}={}", cutNames.at(static_cast<std::size_t>(cut.kind)), cut.value);
 }
 
 std::vector<StoredDataset> datasetsOf(Product product, std::int64_t dimensions) {

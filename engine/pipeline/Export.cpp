@@ -41,7 +41,7 @@ void exportTrees(const Source& source, std::span<const SetTree> trees, const Exp
     }
     writer->write(batch);
   }
-  writer->close({source.origin(), job.recipe, job.cut, job.engine, {}, job.output.normalize});
+  writer->close({source.origin(), job.recipe, job.cut, job.engine, {}, job.output.pooling.lengthPower == 1});
   progress.report(1);
   writer->commit();
 }

@@ -1,16 +1,17 @@
 #pragma once
 
 #include "io/ResultFile.h"
+#include "pool/Pooling.h"
 
 namespace coppice {
 
-enum class OutputFormat : std::uint8_t { TreesHdf5, TreesCsv, LabelsCsv, PooledHdf5 };
+enum class OutputFormat : std::uint8_t { TreesHdf5, TreesCsv, LabelsCsv, PooledHdf5, PooledNpy, TreesNewick };
 
 struct Output {
   OutputFormat format = OutputFormat::TreesHdf5;
   std::filesystem::path path;
-  /// Scales pooled vectors to length 1.
-  bool normalize = false;
+  /// Only for pooled vectors.
+  Pooling pooling;
 };
 
 /// A tree that has been computed, borrowed.

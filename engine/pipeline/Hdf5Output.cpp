@@ -28,7 +28,7 @@ public:
   Hdf5Output(const Source& source, const Output& output, const ResultSize& size)
       : source_(source),
         product_(output.format == OutputFormat::PooledHdf5 ? Product::Pooled : Product::Trees),
-        normalize_(output.normalize),
+        pooling_{output.pooling.lengthPower},
         file_(output.path) {
     createDatasets(file_, product_, size);
   }
@@ -85,7 +85,9 @@ private:
     float* means = block.embeddings.reset((rows.back() - rows[0]) * columns).data();
     tbb::parallel_for(std::size_t{0}, batch.sets.size(), [&](std::size_t i) {
       const LinkedSet& set = batch.results[i];
-      poolClusters(batch.vectors[i], set.labels, set.count, normalize_, means + (rows[i] - rows[0]) * columns);
+      if (!poolClusters(batch.vectors[i], set.labels, set.count, pooling_, means + (rows[i] - rows[0]) * columns)) {
+        throw Error("{} has a mean that float32 cannot hold.", source_.placeOf(batch.sets[i]));
+      }
     });
   }
 
@@ -106,7 +108,7 @@ private:
 
   const Source& source_;
   Product product_;
-  bool normalize_;
+  Pooling pooling_;
   Hdf5Writer file_;
   std::array<Block, 2> blocks_;
   std::size_t turn_ = 0;

@@ -110,7 +110,7 @@ FileSummary linkFile(const Source& source, const FileJob& job, const Progress& p
 
   for (std::size_t i = 0; i < writers.size(); ++i) {
     writers[i]->close({source.origin(), job.settings.recipe, job.settings.cut, summary.engine.name, job.shard,
-                       job.outputs[i].normalize});
+                       job.outputs[i].pooling.lengthPower == 1});
   }
   progress.throwIfCancelled();
   for (const auto& writer : writers) writer->commit();

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "io/Source.h"
+#include "pool/Pooling.h"
 #include "tree/Cut.h"
+#include "tree/corpus/Budget.h"
 #include "ward/Linker.h"
 
 namespace coppice {
@@ -14,6 +16,9 @@ struct Settings {
   Recipe recipe;
   CutRule cut;
   EngineOptions engine;
+  Pooling pooling;
+  /// Takes the place of `cut`, once every tree is there to find its height.
+  std::optional<Budget> budget;
 };
 
 }  // namespace coppice

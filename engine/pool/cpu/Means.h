@@ -2,12 +2,13 @@
 
 #include <span>
 
-#include "core/SetView.h"
+#include "pool/Pooling.h"
 
 namespace coppice {
 
-/// Writes the mean of each cluster's rows to `means`, in label order. With `normalize`, all but zero get length 1.
-void poolClusters(const SetView& set, std::span<const std::int32_t> labels, std::int32_t clusters, bool normalize,
-                  float* means);
+/// Writes one vector for each cluster to `vectors`, in label order: `[clusters, set.columns]` of `pooling.type`.
+/// Returns false if the type cannot hold one of them, or a row is not finite. It runs on the calling thread.
+[[nodiscard]] bool poolClusters(const SetView& set, std::span<const std::int32_t> labels, std::int32_t clusters,
+                                const Pooling& pooling, void* vectors);
 
 }  // namespace coppice

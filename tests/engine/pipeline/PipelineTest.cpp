@@ -172,7 +172,7 @@ private slots:
     const std::vector<Output> outputs{{OutputFormat::TreesHdf5, "trees.h5"},
                                       {OutputFormat::TreesCsv, "trees.csv"},
                                       {OutputFormat::LabelsCsv, "labels.csv"},
-                                      {OutputFormat::PooledHdf5, "pooled.h5", true}};
+                                      {OutputFormat::PooledHdf5, "pooled.h5", {.lengthPower = 1}}};
     const FileSummary summary = linkFile(*source_, {outputs, protecting, cut, onCpu, {}, true, true});
     QCOMPARE(summary.skipped, 1);
     const StoredResult stored = readResult("trees.h5");

@@ -1,0 +1,31 @@
+#include "cli/InputOptions.h"
+
+#include <CLI/CLI.hpp>
+
+namespace coppice {
+
+void addInputOptions(CLI::App& command, Settings& settings) {
+  const char* group = "Input";
+  InputOptions& input = settings.input;
+  command.add_option("--dataset", input.dataset, "The dataset or group that holds the vectors")
+      ->type_name("PATH")
+      ->group(group);
+  command
+      .add_option_function<std::string>(
+          "--lengths", [&input](const std::string& path) { input.lengths = path; },
+          "The rows in each set, as .npy or a JSON list")
+      ->type_name("FILE")
+      ->group(group);
+  command.add_flag("--keep-padding", input.keepPadding, "Keep all-zero rows at the end of each set")->group(group);
+  command.add_flag("--skip-bad", settings.skipBad, "Leave bad sets out, with a warning")->group(group);
+}
+
+std::vector<std::string> argumentsOf(const InputOptions& input) {
+  std::vector<std::string> arguments;
+  if (!input.dataset.empty()) arguments.insert(arguments.end(), {"--dataset", input.dataset});
+  if (!input.lengths.empty()) arguments.insert(arguments.end(), {"--lengths", input.lengths.string()});
+  if (input.keepPadding) arguments.emplace_back("--keep-padding");
+  return arguments;
+}
+
+}  // namespace coppice
