@@ -24,9 +24,6 @@ struct Interval {
   [[nodiscard]] bool holdsZero() const { return low <= 0 && high >= 0; }
 };
 
-/// The two-sided 95% quantile of Student's t.
-[[nodiscard]] double studentQuantile(std::int64_t degreesOfFreedom);
-
 /// The 95% interval of the mean of changes that each lie between -1 and 1, by Student's t. One change alone says
 /// nothing about the spread, so it gets that whole range.
 [[nodiscard]] Interval intervalOfMean(std::span<const double> changes);

@@ -20,6 +20,8 @@ struct Queries {
 
   [[nodiscard]] std::int32_t size() const { return static_cast<std::int32_t>(names.size()); }
   [[nodiscard]] bool areProbes() const { return !ownSets.empty(); }
+  /// Whether the set is a candidate for the query, as all are but a probe's own.
+  [[nodiscard]] bool ranks(std::int32_t query, SetIndex set) const { return !areProbes() || ownSets[query] != set; }
   [[nodiscard]] SetView operator[](std::int32_t query) const;
 
   /// Appends a query, which must be as wide as the others. Throws an `Error` that gives only the cause, such as "row 3

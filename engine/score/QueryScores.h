@@ -24,7 +24,8 @@ public:
                                                const std::optional<CutRule>& rule) const;
 
 private:
-  /// A `rankKey` for each document that takes part. Without a rule the forest is not needed.
+  /// The `rankKey` of one document, and of all that take part. Without a rule the forest is not needed.
+  [[nodiscard]] std::uint64_t keyOf(SetIndex set, const Forest* forest, const std::optional<CutRule>& rule) const;
   [[nodiscard]] std::vector<std::uint64_t> keysAt(const Forest* forest, const std::optional<CutRule>& rule) const;
 
   const Search* search_;

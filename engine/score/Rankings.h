@@ -26,6 +26,9 @@ struct Hit {
 /// The reverse of `rankKey`.
 [[nodiscard]] Hit hitOf(std::uint64_t key, const Names& documents);
 
+/// The `rankingDepth` largest keys as hits, best first.
+[[nodiscard]] std::vector<Hit> bestHits(std::vector<std::uint64_t> keys, const Names& documents);
+
 /// The best documents for every query at every level. Level 0 is the unpooled corpus, and level 1 + i is cut i.
 struct Rankings {
   std::int32_t queries = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <stdexcept>
 
 #include "score/Rankings.h"
 #include "score/ScoreBackend.h"

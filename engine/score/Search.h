@@ -21,6 +21,7 @@ public:
 
   [[nodiscard]] SetIndex size() const { return std::ssize(names_); }
   [[nodiscard]] const std::string& operator[](SetIndex set) const { return names_[set]; }
+  [[nodiscard]] const std::vector<std::string>& all() const { return names_; }
   /// For each set, its place among the sorted names. Of two equal scores, the higher place ranks first.
   [[nodiscard]] std::span<const std::int32_t> places() const { return places_; }
   /// The reverse of `places`.

@@ -41,21 +41,26 @@ public:
   [[nodiscard]] std::vector<float> similarities(std::optional<std::int32_t> token = std::nullopt) const;
 
 private:
-  /// Slots are the protected rows and then the tree's nodes, so slot r is row r.
-  [[nodiscard]] float product(std::int32_t slot, std::int32_t token) const {
-    return products_[static_cast<std::size_t>(slot) * tokens_ + token];
-  }
+  struct Best {
+    std::int32_t slot = 0;
+    float product = 0;
+  };
+
+  /// Appends one token to `best_`, given its product with every pooled vector.
+  void followBest(std::span<const float> pooled);
 
   std::int32_t tokens_;
+  std::int32_t rows_;
   std::int32_t protectedRows_;
-  Linkage tree_;
-  /// Each token's product with the sum of a slot's rows, and the factor that turns that sum into the pooled vector.
-  std::vector<float> products_;
-  std::vector<float> scales_;
-  /// For each slot, the number of merges after which it is part of a larger cluster.
-  std::vector<std::int32_t> mergedAfter_;
-  /// Each token's best product after 0, 1, 2... merges: `[merges + 1][tokens]`.
-  std::vector<float> best_;
+  std::int32_t stops_;
+  /// `[tokens][rows]`: the products with the unpooled rows.
+  std::vector<float> rowProducts_;
+  /// `[tokens][stops]`: the best pooled vector after 0, 1, 2... merges. Slots are those of `Cluster`.
+  std::vector<Best> best_;
+  /// `[tokens][slots]`: the row of each cluster that matches the token best.
+  std::vector<std::int32_t> bestRows_;
+  /// See `mergesToAbsorb`.
+  std::vector<std::int32_t> absorbed_;
 };
 
 }  // namespace coppice

@@ -1,0 +1,105 @@
+#include "score/Quality.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+namespace coppice {
+namespace {
+
+const std::array<double, rankingDepth>& discounts() {
+  static const auto table = [] {
+    std::array<double, rankingDepth> values{};
+    for (std::int32_t rank = 0; rank < rankingDepth; ++rank) values[rank] = 1 / std::log2(rank + 2.0);
+    return values;
+  }();
+  return table;
+}
+
+/// The document's rank, or the ranking's length if it is not there.
+std::size_t rankIn(std::span<const Hit> ranking, SetIndex set) {
+  return std::ranges::find(ranking, set, &Hit::set) - ranking.begin();
+}
+
+std::span<const Hit> topOf(std::span<const Hit> ranking, std::size_t top) {
+  return ranking.first(std::min(top, ranking.size()));
+}
+
+double overlapOf(std::span<const Hit> before, std::span<const Hit> after) {
+  if (before.empty()) return 1;
+  const auto kept =
+      std::ranges::count_if(before, [&](const Hit& hit) { return rankIn(after, hit.set) < after.size(); });
+  return static_cast<double>(kept) / static_cast<double>(before.size());
+}
+
+/// The chance that Student's t lies within `tan(angle) * sqrt(degrees)` of 0 (Abramowitz and Stegun, 26.7.3 and 4).
+double chanceWithin(double angle, std::int64_t degrees) {
+  const bool isOdd = degrees % 2 == 1;
+  const double cosine = std::cos(angle);
+  double term = isOdd ? cosine : 1;
+  double series = 0;
+  for (std::int64_t power = isOdd ? 1 : 0; power <= degrees - 2; power += 2) {
+    series += term;
+    term *= cosine * cosine * static_cast<double>(power + 1) / static_cast<double>(power + 2);
+  }
+  return isOdd ? 2 / std::numbers::pi * (angle + std::sin(angle) * series) : std::sin(angle) * series;
+}
+
+/// The two-sided 95% quantile of Student's t.
+double studentQuantile(std::int64_t degrees) {
+  if (degrees > 30) {
+    // Fisher's expansion around the normal quantile (26.7.5) is within 1e-7 from here on, and takes no loop.
+    constexpr double z = 1.959963984540054;
+    constexpr double s = z * z;
+    constexpr std::array terms{(s + 1) / 4, ((5 * s + 16) * s + 3) / 96, (((3 * s + 19) * s + 17) * s - 15) / 384,
+                               ((((79 * s + 776) * s + 1482) * s - 1920) * s - 945) / 92160};
+    const double n = 1 / static_cast<double>(degrees);
+    return z * (1 + n * (terms[0] + n * (terms[1] + n * (terms[2] + n * terms[3]))));
+  }
+  double low = 0;
+  double high = std::numbers::pi / 2;
+  while (high - low > 1e-12) {
+    const double middle = (low + high) / 2;
+    (chanceWithin(middle, degrees) < 0.95 ? low : high) = middle;
+  }
+  return std::tan(low) * std::sqrt(static_cast<double>(degrees));
+}
+
+}  // namespace
+
+QueryQuality qualityOf(const Search& search, std::int32_t query, std::span<const Hit> unpooled,
+                       std::span<const Hit> ranking) {
+  const std::size_t top = search.top;
+  QueryQuality quality{overlapOf(topOf(unpooled, top), topOf(ranking, top)), std::nullopt, std::nullopt};
+  if (search.relevance.empty() || !search.relevance[query].isJudged) return quality;
+
+  const Relevance& relevance = search.relevance[query];
+  double gain = 0;
+  double found = 0;
+  for (const auto& [set, grade] : relevance.documents) {
+    const std::size_t rank = grade > 0 ? rankIn(ranking, set) : ranking.size();
+    if (rank == ranking.size()) continue;
+    ++found;
+    if (rank < top) gain += grade * discounts()[rank];
+  }
+  const std::vector<std::int32_t>& ideal = relevance.idealGrades;
+  const double most =
+      std::inner_product(ideal.begin(), ideal.begin() + std::min(top, ideal.size()), discounts().begin(), 0.0);
+  quality.ndcg = ideal.empty() ? 0 : gain / most;
+  quality.recall = ideal.empty() ? 0 : found / static_cast<double>(ideal.size());
+  return quality;
+}
+
+Interval intervalOfMean(std::span<const double> changes) {
+  if (changes.size() < 2) return {-1, 1};
+  const auto count = static_cast<double>(changes.size());
+  const double mean = std::accumulate(changes.begin(), changes.end(), 0.0) / count;
+  double squares = 0;
+  for (const double change : changes) squares += (change - mean) * (change - mean);
+  const double margin = studentQuantile(std::ssize(changes) - 1) * std::sqrt(squares / (count - 1) / count);
+  return {std::max(mean - margin, -1.0), std::min(mean + margin, 1.0)};
+}
+
+}  // namespace coppice

@@ -1,0 +1,102 @@
+#include "score/TokenMatches.h"
+
+#include <algorithm>
+#include <limits>
+#include <queue>
+
+#include "score/Clusters.h"
+
+namespace coppice {
+namespace {
+
+double dot(const double* token, std::span<const double> vector) {
+  double sum = 0;
+#pragma omp simd reduction(+ : sum) simdlen(8)
+  for (std::size_t i = 0; i < vector.size(); ++i) sum += token[i] * vector[i];
+  return sum;
+}
+
+}  // namespace
+
+TokenMatches::TokenMatches(const SetView& query, const Document& document, double lengthPower)
+    : tokens_(document.vectors.rows > 0 ? query.rows : 0),
+      rows_(document.vectors.rows),
+      protectedRows_(document.protectedRows()),
+      stops_(static_cast<std::int32_t>(document.tree->merges.size()) + 1),
+      rowProducts_(std::int64_t{tokens_} * rows_),
+      absorbed_(mergesToAbsorb(*document.tree, protectedRows_)) {
+  const std::int64_t slots = std::ssize(absorbed_);
+  std::vector<double> tokens(std::int64_t{tokens_} * query.columns);
+  for (std::int64_t token = 0; token < tokens_; ++token) query.readRow(token, &tokens[token * query.columns]);
+
+  std::vector<float> pooled(tokens_ * slots);
+  bestRows_.resize(tokens_ * slots);
+  forEachCluster(document, stops_ - 1, lengthPower, [&](const Cluster& cluster) {
+    for (std::int64_t token = 0; token < tokens_; ++token) {
+      const double product = dot(&tokens[token * query.columns], cluster.sum);
+      pooled[token * slots + cluster.slot] = static_cast<float>(product * cluster.scale);
+      float* products = &rowProducts_[token * rows_];
+      std::int32_t* bestRow = &bestRows_[token * slots];
+      if (cluster.slot < rows_) {
+        products[cluster.slot] = static_cast<float>(product);
+        bestRow[cluster.slot] = cluster.slot;
+      } else {
+        const Merge& merge = document.tree->merges[cluster.slot - rows_];
+        const std::int32_t left = bestRow[protectedRows_ + merge.left];
+        const std::int32_t right = bestRow[protectedRows_ + merge.right];
+        bestRow[cluster.slot] = products[right] > products[left] ? right : left;
+      }
+    }
+  });
+  for (std::int64_t token = 0; token < tokens_; ++token) followBest(std::span(pooled).subspan(token * slots, slots));
+}
+
+void TokenMatches::followBest(std::span<const float> pooled) {
+  // Among equal products the lowest slot is on top, as the first of equal rows is the best unpooled one.
+  const auto isWorse = [&](std::int32_t a, std::int32_t b) {
+    return pooled[a] != pooled[b] ? pooled[a] < pooled[b] : a > b;
+  };
+  std::priority_queue<std::int32_t, std::vector<std::int32_t>, decltype(isWorse)> candidates(isWorse);
+  for (std::int32_t row = 0; row < rows_; ++row) candidates.push(row);
+  for (std::int32_t merges = 0; merges < stops_; ++merges) {
+    if (merges > 0) candidates.push(rows_ + merges - 1);
+    while (absorbed_[candidates.top()] <= merges) candidates.pop();
+    best_.push_back({candidates.top(), pooled[candidates.top()]});
+  }
+}
+
+std::vector<TokenMatch> TokenMatches::at(const Cut& cut) const {
+  std::vector<TokenMatch> matches;
+  for (std::int64_t token = 0; token < tokens_; ++token) {
+    const auto products = std::span(rowProducts_).subspan(token * rows_, rows_);
+    const auto before = std::ranges::max_element(products);
+    const auto [slot, after] = best_[token * stops_ + cut.merges];
+    matches.push_back({static_cast<std::int32_t>(before - products.begin()), *before,
+                       slot < protectedRows_ ? std::nullopt : std::optional(slot - protectedRows_),
+                       bestRows_[token * absorbed_.size() + slot], after});
+  }
+  return matches;
+}
+
+std::optional<MergeCost> TokenMatches::costliestMerge(const Cut& cut, std::optional<std::int32_t> token) const {
+  const std::int64_t first = token.value_or(0);
+  const std::int64_t last = token ? std::min(*token + 1, tokens_) : tokens_;
+  std::optional<MergeCost> costliest;
+  for (std::int32_t merge = 0; merge < cut.merges; ++merge) {
+    float lost = 0;
+    for (std::int64_t i = first; i < last; ++i)
+      lost += best_[i * stops_ + merge].product - best_[i * stops_ + merge + 1].product;
+    if (lost > (costliest ? costliest->lost : 0)) costliest = MergeCost{rows_ - protectedRows_ + merge, lost};
+  }
+  return costliest;
+}
+
+std::vector<float> TokenMatches::similarities(std::optional<std::int32_t> token) const {
+  std::vector<float> largest(rows_, -std::numeric_limits<float>::infinity());
+  for (std::int64_t i = token.value_or(0); i < (token ? *token + 1 : tokens_); ++i) {
+    for (std::int32_t row = 0; row < rows_; ++row) largest[row] = std::max(largest[row], rowProducts_[i * rows_ + row]);
+  }
+  return largest;
+}
+
+}  // namespace coppice
