@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <functional>
 
+/// Every parallel loop goes through here, so that all keep to the user's thread count, work in a forked child and can
+/// be checked by ThreadSanitizer.
 namespace coppice {
 
-/// Calls `work(first, last)` on runs that cover 0..count, using the threads of the caller's arena. Up to `grain` items
-/// are one run, on the calling thread.
+/// Calls `work(first, last)` on runs that cover 0..count, using the threads at hand. Up to `grain` items are one run,
+/// on the calling thread. If `work` throws, runs that have not begun are dropped and the caller gets the exception.
 void forRuns(std::int64_t count, std::int64_t grain, const std::function<void(std::int64_t, std::int64_t)>& work);
 
 /// Calls `work(i)` for each i in 0..count in the same way. It allocates nothing for `grain` items or fewer.
@@ -18,13 +20,17 @@ void forEach(std::int64_t count, std::int64_t grain, const Work& work) {
   count <= grain ? run(0, count) : forRuns(count, grain, run);
 }
 
-/// The number of threads in the caller's arena.
+/// The number of threads that the caller's loops may use.
 [[nodiscard]] int threadsAtHand();
 
 /// The threads that a request gets: 0 asks for every core, and there are never more threads than cores.
 [[nodiscard]] int threadsFor(int request);
 
-/// Runs `work` in an arena of `threadsFor(request)` threads.
+/// Runs `work` on the calling thread, and gives its loops `threadsFor(request)` threads.
 void withThreads(int request, const std::function<void()>& work);
+
+/// Holds every loop of the process to this many threads; 0 lifts the limit. A program calls it for `--threads`, before
+/// it starts any work. The library does not, since the process is not its own.
+void limitThreads(int request);
 
 }  // namespace coppice
