@@ -1,9 +1,12 @@
 #include "compute/RowMath.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cmath>
 #include <cstring>
 #include <limits>
+#include <numeric>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "compute/RowMath.cpp"
@@ -87,6 +90,22 @@ HWY_EXPORT(scaleRow);
 
 double largestInRow(const SetView& set, std::int32_t row) {
   return HWY_DYNAMIC_DISPATCH(largestInRow)(set, row);
+}
+
+double lengthOfRow(const SetView& set, std::int32_t row) {
+  if (set.scalar == Scalar::Float64) {
+    const auto* numbers = reinterpret_cast<const double*>(set.row(row));
+    return std::sqrt(std::transform_reduce(numbers, numbers + set.columns, numbers, 0.0));
+  }
+  constexpr std::int32_t stretch = 256;
+  std::array<float, stretch> unused;
+  double squares = 0;
+  for (std::int32_t first = 0; first < set.columns; first += stretch) {
+    const SetView part{set.row(row) + first * bytesOf(set.scalar), set.scalar, 1,
+                       std::min(stretch, set.columns - first)};
+    squares += scaleRow(part, 0, 1, unused.data());
+  }
+  return std::sqrt(squares);
 }
 
 float scaleRow(const SetView& set, std::int32_t row, float factor, float* out) {

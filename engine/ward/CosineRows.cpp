@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "compute/Parallel.h"
 
@@ -73,15 +74,17 @@ std::vector<double> product(const double* left, const double* right, std::int64_
 
 }  // namespace
 
-std::vector<double> cosineRowPoints(const std::vector<double>& unit, std::int32_t rows, std::int32_t columns) {
-  const Matrix transposed = MatrixView(unit.data(), rows, columns).transpose();
-  if (rows <= columns) return product(unit.data(), transposed.data(), rows, columns, rows);
+std::vector<double> cosineRowPoints(const std::vector<double>& numbers, std::int32_t rows, std::int32_t columns) {
+  const Matrix transposed = MatrixView(numbers.data(), rows, columns).transpose();
+  if (rows <= columns) return product(numbers.data(), transposed.data(), rows, columns, rows);
 
-  // With XᵀX = LLᵀ, the rows of XL lie as far apart as those of XXᵀ. The nudge lets a singular XᵀX be factored.
-  Matrix gram = MatrixView(product(transposed.data(), unit.data(), columns, rows, columns).data(), columns, columns);
-  gram.diagonal().array() += 1e-12 * rows;
+  // With XᵀX = LLᵀ, the rows of XL lie as far apart as those of XXᵀ.
+  Matrix gram = MatrixView(product(transposed.data(), numbers.data(), columns, rows, columns).data(), columns, columns);
+  // The nudge lets a singular XᵀX be factored. It follows each column's own size, as `dot-rows` takes rows of any
+  // length.
+  gram.diagonal().array() = gram.diagonal().array() * (1 + 1e-12 * columns) + std::numeric_limits<double>::min();
   const Matrix root = gram.llt().matrixL();
-  return product(unit.data(), root.data(), rows, columns, columns);
+  return product(numbers.data(), root.data(), rows, columns, columns);
 }
 
 }  // namespace coppice

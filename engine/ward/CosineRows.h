@@ -5,9 +5,9 @@
 
 namespace coppice {
 
-/// For unit rows X, points of width `min(rows, columns)` that lie as far apart as the rows of `1 - XXᵀ`.
+/// For the rows X, points of width `min(rows, columns)` that lie as far apart as the rows of `1 - XXᵀ`.
 /// Equal rows give equal points.
-[[nodiscard]] std::vector<double> cosineRowPoints(const std::vector<double>& unit, std::int32_t rows,
+[[nodiscard]] std::vector<double> cosineRowPoints(const std::vector<double>& numbers, std::int32_t rows,
                                                   std::int32_t columns);
 
 }  // namespace coppice

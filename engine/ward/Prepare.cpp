@@ -66,13 +66,13 @@ void normalizeRow(const SetView& set, std::int32_t row, float* out) {
 }
 
 std::vector<double> wideRows(const SetView& set, bool normalize) {
-  std::vector<double> unit(static_cast<std::size_t>(set.rows) * set.columns);
+  std::vector<double> wide(static_cast<std::size_t>(set.rows) * set.columns);
   forEachRow(set, [&](std::int32_t row) {
-    double* numbers = unit.data() + std::int64_t{row} * set.columns;
+    double* numbers = wide.data() + std::int64_t{row} * set.columns;
     set.readRow(row, numbers);
     if (normalize) normalizeDoubles(numbers, set.columns, numbers);
   });
-  return unit;
+  return wide;
 }
 
 double writeScaled(const SetView& set, const Output& out) {
@@ -128,7 +128,10 @@ double writeRows(const SetView& set, Metric metric, const Output& out) {
     return 1;
   }
   if (metric == Metric::Dot) {
-    forEachRow(set, [&](std::int32_t row) { set.readRow(row, out.row(row)); });
+    forEachRow(set, [&](std::int32_t row) {
+      if (set.scalar == Scalar::Float64) return set.readRow(row, out.row(row));
+      scaleRow(set, row, 1, out.row(row));
+    });
     return 1;
   }
   if (metric == Metric::Precomputed) return writeDistances(set, out);

@@ -4,9 +4,9 @@
 
 namespace coppice {
 
-/// What a back end does with prepared rows. The five metrics come down to these three.
+/// What a back end does with prepared rows. All metrics come down to these three.
 enum class Geometry : std::uint8_t {
-  /// Rows have length 1 or 0, and the distance is `clip(1 - x·y, 0, 2)`.
+  /// The distance is `clip(1 - x·y, 0, 2)`. Rows have length 1 or 0, except that `dot` leaves them as stored.
   Cosine,
   /// The distance is the root of the summed squared differences.
   Euclidean,
@@ -19,8 +19,8 @@ enum class Geometry : std::uint8_t {
 /// The width of a set's prepared rows.
 [[nodiscard]] std::int32_t preparedColumns(std::int32_t rows, std::int32_t columns, Metric metric);
 
-/// Writes a finite set as float32 rows, `stride` apart and zero past their width, of magnitude about 1 so that squares
-/// neither overflow nor vanish. Equal rows stay equal. Returns the factor that takes heights back to the set's units.
+/// Writes a set that passed inspection as float32 rows, `stride` apart and zero past their width. They are scaled so
+/// that squares do not overflow. Equal rows stay equal. Returns the factor that takes heights back to the set's units.
 double prepare(const SetView& set, Metric metric, float* out, std::int64_t stride);
 
 }  // namespace coppice

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <limits>
 #include <mutex>
 #include <numeric>
 #include <utility>
@@ -139,7 +140,7 @@ private:
   /// Two float32 copies of the vectors, and before them the float64 ones that `prepare` makes.
   static int bytesPerNumber(Metric metric) {
     if (metric == Metric::Precomputed) return 0;
-    if (metric == Metric::CosineRows) return 32;
+    if (comparesRowsOfProducts(metric)) return 32;
     return metric == Metric::UnitEuclidean ? 12 : 8;
   }
 
@@ -161,8 +162,12 @@ void linkOnHost(const MatrixBatch& batch) {
   const CutRule rule{CutRule::Kind::Clusters, static_cast<double>(batch.clusters)};
   shareSets(batch.sets, bytes, [&](std::int64_t set, Pages& pages) {
     const auto squares = squaresOfUninspected(batch.distances + set * rows * rows, batch.rows, pages);
-    batch.counts[set] = -1;
-    if (!squares) return;
+    if (!squares) {
+      std::fill_n(batch.trees + set * (rows - 1) * 4, (rows - 1) * 4, std::numeric_limits<double>::quiet_NaN());
+      std::fill_n(batch.labels + set * rows, rows, -1);
+      batch.counts[set] = -1;
+      return;
+    }
     const Clustering result = clusteringOf(linkSquares(*squares, {}), rule);
     writeMatrix(result.tree, batch.trees + set * (rows - 1) * 4);
     std::ranges::copy(result.labels, batch.labels + set * rows);

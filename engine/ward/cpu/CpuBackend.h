@@ -7,10 +7,11 @@
 
 namespace coppice {
 
-/// The back end that every machine has. It links on the caller's arena, which has `threads` threads.
+/// The back end that every machine has. Call it inside `withThreads`, with the same number of threads.
 [[nodiscard]] std::unique_ptr<Backend> openCpuBackend(int threads);
 
-/// Links and cuts sets of one row or more on the caller's arena. A set with a NaN or an infinity gets the count -1.
+/// Links and cuts sets of one row or more. A set with a NaN or an infinity gets a tree of NaN, and -1 for its labels
+/// and its count.
 void linkOnHost(const MatrixBatch& batch);
 
 }  // namespace coppice

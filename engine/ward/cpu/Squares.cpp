@@ -80,7 +80,7 @@ Squares squaresOf(const SetView& set, Metric metric, Pages& pages, const Progres
   } else {
     const PreparedRows points = preparedRowsOf(set, metric);
     squares.unit = points.unit;
-    squarePoints(points, metric == Metric::Cosine, squares, progress);
+    squarePoints(points, isOneMinusProduct(metric), squares, progress);
   }
   return squares;
 }
