@@ -11,6 +11,9 @@
 #include <thread>
 #include <utility>
 
+#include "io/Draft.h"
+#include "io/StandardStreams.h"
+
 namespace coppice {
 namespace {
 
@@ -77,6 +80,7 @@ void showProgress(double share) {
 }
 
 std::stop_token stopOnSignal() {
+  occupyClosedStandardStreams();
   // Past a limit on file size, the write should fail like one to a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   sigset_t signals;
@@ -87,7 +91,7 @@ std::stop_token stopOnSignal() {
     sigaction(signal, nullptr, &action);
     if (action.sa_handler != SIG_IGN) sigaddset(&signals, signal);
   }
-  // Threads inherit the block, so only this one hears of a signal. A second signal does not wait for the tidying.
+  // Threads inherit the block, so only this one hears of a signal.
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   const std::stop_source source;
   std::thread([signals, stop = source, &state = terminal()]() mutable {
@@ -95,7 +99,12 @@ std::stop_token stopOnSignal() {
     sigwait(&signals, &signal);
     state.signal = signal;
     stop.request_stop();
-    sigwait(&signals, &signal);
+    // `timeout` sends its signal twice at once. One that comes later means that the user will not wait any longer.
+    const Clock::time_point patientUntil = Clock::now() + std::chrono::seconds(1);
+    do {
+      sigwait(&signals, &signal);
+    } while (Clock::now() < patientUntil);
+    abandonDrafts();
     dieOfSignal();
   }).detach();
   return source.get_token();

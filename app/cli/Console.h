@@ -20,7 +20,8 @@ void hideProgress();
 
 [[nodiscard]] double secondsSinceStart();
 
-/// A token that Ctrl-C or a termination signal stops. Call it before any thread starts.
+/// Returns a token that Ctrl-C or a termination signal stops, and keeps files out of the place of closed standard
+/// streams. Call it before any thread starts or any file is opened.
 [[nodiscard]] std::stop_token stopOnSignal();
 
 /// Ends the program by the signal that stopped it, so that a shell's loop stops too.

@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <random>
 #include <utility>
 
 #include "core/Error.h"
@@ -14,8 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void failToWrite(const fs::path& target) {
-  const int cause = errno;
+[[noreturn]] void failToWrite(const fs::path& target, int cause = errno) {
   throw Error("{} cannot be written: {}.", target.string(), std::generic_category().message(cause));
 }
 
@@ -30,67 +28,65 @@ fs::path resolved(fs::path path) {
   return error ? path : whole;
 }
 
-/// A hidden name with another ending, so that "*.h5" never picks up a draft that a kill left behind.
-std::string draftPrefix(const fs::path& destination) {
-  constexpr std::size_t longestName = 200;
-  const std::string name = destination.filename().string();
-  if (name.size() > longestName) return fmt::format(".{:x}.coppice-", std::hash<std::string>()(name));
-  return fmt::format(".{}.coppice-", name);
+/// Returns the permissions of the file that is there, if there is one.
+std::optional<mode_t> checkDestination(const fs::path& target, const fs::path& destination) {
+  struct stat old {};
+  const bool replaces = ::stat(destination.c_str(), &old) == 0;
+  if (!replaces && errno != ENOENT) failToWrite(target);
+  if (!target.has_filename() || (replaces && !S_ISREG(old.st_mode))) {
+    throw Error("\"{}\" cannot be written: it is not a plain file.", target.string());
+  }
+  if (!replaces) return std::nullopt;
+  if (::access(destination.c_str(), W_OK) != 0) failToWrite(target);
+  return old.st_mode;
 }
 
-/// Drafts can be large, so those of killed runs go when the same output is written again.
-void removeOldDrafts(const fs::path& destination) {
-  const std::string prefix = draftPrefix(destination);
-  std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(destination.parent_path(), ignored)) {
-    const std::string name = entry.path().filename().string();
-    if (name.starts_with(prefix) && name.ends_with(".part")) fs::remove(entry.path(), ignored);
-  }
+/// A failure goes unreported: the file is in place by now, and a power cut could only bring the old one back.
+void syncFolder(const fs::path& folder) {
+  const int descriptor = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0) return;
+  ::fsync(descriptor);
+  ::close(descriptor);
 }
 
 }  // namespace
 
 OutputFile::OutputFile(fs::path target) : target_(std::move(target)), destination_(resolved(target_)) {
-  struct stat old {};
-  const bool replaces = ::stat(destination_.c_str(), &old) == 0;
-  if (!replaces && errno != ENOENT) failToWrite(target_);
-  if (!target_.has_filename() || (replaces && !S_ISREG(old.st_mode))) {
-    throw Error("\"{}\" cannot be written: it is not a plain file.", target_.string());
+  const std::optional<mode_t> oldMode = checkDestination(target_, destination_);
+  try {
+    draft_.emplace(destination_);
+  } catch (const std::system_error& error) {
+    failToWrite(target_, error.code().value());
   }
-  if (replaces && ::access(destination_.c_str(), W_OK) != 0) failToWrite(target_);
-
-  removeOldDrafts(destination_);
-  draft_ = destination_.parent_path() / fmt::format("{}{:08x}.part", draftPrefix(destination_), std::random_device()());
-  descriptor_ = ::open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (descriptor_ < 0) failToWrite(target_);
-  if (replaces) ::fchmod(descriptor_, old.st_mode);
-}
-
-OutputFile::~OutputFile() {
-  if (descriptor_ >= 0) ::close(descriptor_);
-  if (!draft_.empty()) ::unlink(draft_.c_str());
+  if (oldMode) ::fchmod(draft_->descriptor(), *oldMode);
 }
 
 void OutputFile::append(std::string_view bytes) {
   while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    const ssize_t written = ::write(draft_->descriptor(), bytes.data(), bytes.size());
     if (written < 0 && errno != EINTR) failToWrite(target_);
     if (written > 0) bytes.remove_prefix(written);
   }
 }
 
 void OutputFile::close() {
-  if (descriptor_ >= 0 && ::close(std::exchange(descriptor_, -1)) != 0) failToWrite(target_);
+  // Closing a copy of the descriptor reports what closing it would, and keeps the draft locked.
+  const int copy = ::fcntl(draft_->descriptor(), F_DUPFD_CLOEXEC, 0);
+  if (copy < 0 || ::close(copy) != 0) failToWrite(target_);
+  // Otherwise the rename could reach the disk before the bytes, and a power cut would lose both the old and the new.
+  replaces_ = ::access(destination_.c_str(), F_OK) == 0;
+  if (replaces_ && ::fsync(draft_->descriptor()) != 0 && errno != EINVAL) failToWrite(target_);
 }
 
 void OutputFile::commit() {
   close();
-  if (::rename(draft_.c_str(), destination_.c_str()) != 0) {
-    if (errno == ENOENT)
-      throw Error("{} cannot be written: its draft is gone. Is another run writing it?", target_.string());
-    failToWrite(target_);
+  try {
+    draft_->renameTo(destination_);
+  } catch (const std::system_error& error) {
+    if (error.code().value() != ENOENT) failToWrite(target_, error.code().value());
+    throw Error("{} cannot be written: its draft, {}, was removed meanwhile.", target_.string(), draft().string());
   }
-  draft_.clear();
+  if (replaces_) syncFolder(destination_.parent_path());
 }
 
 bool isSameFile(const fs::path& a, const fs::path& b) {

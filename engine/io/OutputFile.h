@@ -1,7 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string_view>
+
+#include "io/Draft.h"
 
 namespace coppice {
 
@@ -10,15 +13,13 @@ namespace coppice {
 class OutputFile {
 public:
   explicit OutputFile(std::filesystem::path target);
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
-  ~OutputFile();
 
   /// Where a library that wants a path should write.
-  [[nodiscard]] const std::filesystem::path& draft() const { return draft_; }
+  [[nodiscard]] const std::filesystem::path& draft() const { return draft_->path(); }
 
   void append(std::string_view bytes);
-  /// A network file system may report a full disk only now. `commit` does it if need be.
+  /// Ends the writing, and forces the bytes to disk if they are to replace a file. A network file system may report a
+  /// full disk only now. `commit` does this too; call it first where several files must all succeed.
   void close();
   void commit();
 
@@ -26,8 +27,8 @@ private:
   std::filesystem::path target_;
   /// The target with its symbolic links followed.
   std::filesystem::path destination_;
-  std::filesystem::path draft_;
-  int descriptor_ = -1;
+  std::optional<Draft> draft_;
+  bool replaces_ = false;
 };
 
 /// Whether two paths name one file, existing or yet to be written.

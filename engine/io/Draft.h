@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+
+namespace coppice {
+
+/// A hidden file beside an output's destination, which is removed again unless it is renamed. It is locked for as long
+/// as this lives, and that is how other runs tell it from the draft of a run that was killed.
+class Draft {
+public:
+  /// Also removes the drafts that killed runs left for this destination. Throws `std::system_error`, as do the others.
+  explicit Draft(const std::filesystem::path& destination);
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+
+  void renameTo(const std::filesystem::path& destination);
+
+private:
+  std::filesystem::path path_;
+  int descriptor_ = -1;
+};
+
+/// For a process that is about to die without unwinding: removes its drafts, and blocks any thread that goes on to
+/// make or rename one.
+void abandonDrafts();
+
+}  // namespace coppice
