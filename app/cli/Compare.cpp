@@ -4,6 +4,8 @@
 #include "cli/Command.h"
 #include "cli/CompareReport.h"
 #include "cli/Console.h"
+#include "cli/SetOptions.h"
+#include "compute/Parallel.h"
 #include "pipeline/compare/CompareSets.h"
 
 namespace coppice {
@@ -12,22 +14,20 @@ namespace {
 struct CompareRequest {
   std::string input;
   std::string trees;
-  std::optional<SetIndex> set;
+  SetChoice set;
   bool json = false;
   Settings settings;
 };
 
 TreesBySet treesToCompare(const CompareRequest& request, const Source& source, const Progress& progress) {
-  if (request.set && *request.set >= source.size()) {
-    throw Error("{} has {} sets, counted from 0, so there is no --set {}.", request.input, source.size(), *request.set);
-  }
+  const auto [set, mention] = chooseSet(source, request.set);
+  if (!mention.empty()) warn(mention);
   MatchedTrees matched =
-      matchTrees(readTreeFile(request.trees, progress), source, request.settings.recipe.protect, request.set);
+      matchTrees(readTreeFile(request.trees, progress), source, request.settings.recipe.protect, set);
   for (const std::string& warning : matched.warnings) warn(warning);
-  if (request.set) {
-    const auto chosen = matched.trees.find(*request.set);
-    if (chosen == matched.trees.end())
-      throw Error("{} has no tree for {}.", request.trees, source.placeOf(*request.set));
+  if (set) {
+    const auto chosen = matched.trees.find(*set);
+    if (chosen == matched.trees.end()) throw Error("{} has no tree for {}.", request.trees, source.placeOf(*set));
     return {*chosen};
   }
   if (const SetIndex without = source.size() - std::ssize(matched.trees); without > 0) {
@@ -38,8 +38,10 @@ TreesBySet treesToCompare(const CompareRequest& request, const Source& source, c
 
 ExitStatus compare(const CompareRequest& request, const Progress& progress) {
   const Settings& settings = request.settings;
+  limitThreads(settings.engine.threads);
   const Source source(request.input, settings.input, {progress.stop});
   say(fmt::format("{}: {}", request.input, source.reading()));
+  for (const InputWarning& warning : source.warnings()) warn(warning.text);
   const TreesBySet theirs = treesToCompare(request, source, {progress.stop});
 
   const FileJob job{.settings = settings, .warn = warn};
@@ -58,13 +60,11 @@ ExitStatus compare(const CompareRequest& request, const Progress& progress) {
 Command addCompare(CLI::App& program) {
   const auto request = std::make_shared<CompareRequest>();
   CLI::App* command = program.add_subcommand("compare", "Compare SciPy's trees with Coppice's; exit 1 if any differs");
-  command->add_option("IN", request->input, "The embeddings: HDF5 or .npy")->required()->type_name("");
+  command->add_option("IN", request->input, "The embeddings")->required()->type_name("");
   command->add_option("TREES", request->trees, "Linkage matrices: .npy, HDF5, text or Coppice's own")
       ->required()
       ->type_name("");
-  command->add_option("--set", request->set, "Compare only this set, counted from 0")
-      ->transform(atLeast(0))
-      ->type_name("I");
+  addSetOptions(*command, request->set, "Compare only this set");
   command->add_flag("--json", request->json, "Print the verdicts as JSON");
   addInputOptions(*command, request->settings);
   addTreeOptions(*command, request->settings);

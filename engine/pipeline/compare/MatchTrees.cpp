@@ -73,7 +73,7 @@ MatchedTrees matchTrees(TreeFile file, const Source& source, std::int32_t protec
   Matcher matcher(source, protect);
   if (file.trees.size() == 1 && !matcher.setOf(file.trees.front())) {
     if (!loneSet && source.size() != 1) {
-      throw Error("{} has one tree, but {} has {} sets. Say whose it is with --set.", file.path.string(),
+      throw Error("{} has one tree, but {} has {} sets. Say whose it is with --set or --set-name.", file.path.string(),
                   source.path().string(), source.size());
     }
     matcher.give(file.trees.front(), loneSet.value_or(0));
