@@ -6,8 +6,12 @@ endif()
 if(COPPICE_CUDA AND CUDAToolkit_FOUND)
   set(coppice_has_cuda ON)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    # The driver compiles the last entry's PTX for later cards.
+    # Machine code for Turing, Ampere and Hopper, and Hopper's PTX, which the driver compiles for any later card.
     set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+    # A driver older than the toolkit cannot compile its PTX, so both families of Blackwell get machine code too.
+    if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
+      list(APPEND CMAKE_CUDA_ARCHITECTURES 100-real 120-real)
+    endif()
   endif()
   if(NOT CMAKE_CUDA_COMPILER)
     set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})

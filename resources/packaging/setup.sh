@@ -32,11 +32,13 @@ install_packages() {
     -o Acquire::Retries=3 -o DPkg::Lock::Timeout=300 install "${missing[@]}" >/dev/null
 }
 
+# What the engine, the command and their tests link.
+libraries=(libhdf5-dev liblzf-dev hdf5-filter-plugin libzip-dev libcsv-dev libhwy-dev libtbb-dev libeigen3-dev
+  libcli11-dev libfmt-dev nlohmann-json3-dev librapidcheck-dev qt6-base-dev)
+
 install_build_packages() {
-  install_packages g++ cmake ninja-build pkgconf \
-    qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev fonts-dejavu-core \
-    libhdf5-dev liblzf-dev hdf5-filter-plugin libcsv-dev \
-    libhwy-dev libtbb-dev libeigen3-dev libcli11-dev libfmt-dev nlohmann-json3-dev librapidcheck-dev
+  install_packages g++ cmake ninja-build pkgconf "${libraries[@]}" \
+    qt6-svg-dev qt6-qpa-plugins qt6-wayland libqcustomplot-dev fonts-dejavu-core
   # A package of its own from Debian 13 on.
   if apt-cache show qt6-svg-plugins &>/dev/null; then install_packages qt6-svg-plugins; fi
 }
