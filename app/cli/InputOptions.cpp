@@ -16,7 +16,15 @@ void addInputOptions(CLI::App& command, Settings& settings) {
           "The rows in each set, as .npy or a JSON list")
       ->type_name("FILE")
       ->group(group);
-  command.add_flag("--keep-padding", input.keepPadding, "Keep all-zero rows at the end of each set")->group(group);
+  command.add_flag("--keep-padding", input.keepPadding, "Keep all-zero rows at either end of each set")->group(group);
+  command.add_flag("--transpose", input.transpose, "Reverse the axes, as R, Julia and MATLAB do")->group(group);
+  command
+      .add_option_function<std::int32_t>(
+          "--layer", [&input](std::int32_t layer) { input.layer = layer; },
+          "Take this layer of [layers, rows, d], from 0; -1 is the last")
+      ->type_name("I")
+      ->group(group);
+  command.add_flag("--bfloat16", input.bfloat16, "Read 16-bit integers as the bits of bfloat16")->group(group);
   command.add_flag("--skip-bad", settings.skipBad, "Leave bad sets out, with a warning")->group(group);
 }
 
@@ -25,6 +33,9 @@ std::vector<std::string> argumentsOf(const InputOptions& input) {
   if (!input.dataset.empty()) arguments.insert(arguments.end(), {"--dataset", input.dataset});
   if (!input.lengths.empty()) arguments.insert(arguments.end(), {"--lengths", input.lengths.string()});
   if (input.keepPadding) arguments.emplace_back("--keep-padding");
+  if (input.transpose) arguments.emplace_back("--transpose");
+  if (input.layer) arguments.insert(arguments.end(), {"--layer", std::to_string(*input.layer)});
+  if (input.bfloat16) arguments.emplace_back("--bfloat16");
   return arguments;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -60,6 +61,8 @@ public:
   /// Copies a run of numbers just as the file holds them.
   virtual void readStored(std::int64_t first, std::int64_t count, std::byte* out) const = 0;
 
+  /// The byte at which it starts, if it lies in the container's own file in one piece and in C order.
+  [[nodiscard]] virtual std::optional<std::int64_t> storedAt() const { return std::nullopt; }
   /// Why the way it is stored makes it slow to read in order, and what to do; usually empty.
   [[nodiscard]] virtual std::string storageAdvice() const { return {}; }
   /// Whether threads that read different parts get done sooner than one that reads them in order.

@@ -13,7 +13,9 @@ namespace coppice {
 namespace {
 
 std::string listOf(const std::vector<Candidate>& candidates) {
-  std::string list;
+  const auto isDataset = [](const Candidate& candidate) { return candidate.label() == candidate.dataset; };
+  std::string list = std::ranges::any_of(candidates, isDataset) ? " with --dataset" : "";
+  list += std::ranges::all_of(candidates, isDataset) || list.empty() ? ":" : ", or with the option shown:";
   for (const Candidate& candidate : candidates) list += fmt::format("\n  {}  {}", candidate.label(), candidate.shape);
   return list;
 }
@@ -40,16 +42,20 @@ std::string fingerprintOf(const InputFile& file, std::span<const std::int64_t> r
 }  // namespace
 
 AmbiguousInput::AmbiguousInput(const std::filesystem::path& path, std::vector<Candidate> candidates)
-    : Error("{} can be read in several ways. Choose one with --dataset:{}", path.string(), listOf(candidates)),
+    : Error("{} can be read in several ways. Choose one{}", path.string(), listOf(candidates)),
       candidates_(std::make_shared<std::vector<Candidate>>(std::move(candidates))) {}
 
 std::string Candidate::label() const {
-  return layer ? fmt::format("layer {}", *layer) : dataset;
+  if (layer) return fmt::format("--layer {}", *layer);
+  if (transpose) return "--transpose";
+  return keepPadding ? "--keep-padding" : dataset;
 }
 
 InputOptions Candidate::appliedTo(InputOptions options) const {
   options.dataset = dataset;
   if (layer) options.layer = layer;
+  options.transpose = options.transpose || transpose;
+  options.keepPadding = options.keepPadding || keepPadding;
   return options;
 }
 

@@ -24,8 +24,11 @@ struct Candidate {
   std::string shape;
   /// What to pass as `InputOptions::layer`, where the choice is among layers.
   std::optional<std::int32_t> layer;
+  /// Options that this reading turns on.
+  bool transpose = false;
+  bool keepPadding = false;
 
-  /// The dataset, or such as "layer 3".
+  /// The dataset, or the option that sets this reading apart, such as "--layer 3".
   [[nodiscard]] std::string label() const;
   /// The options that take this reading.
   [[nodiscard]] InputOptions appliedTo(InputOptions options) const;

@@ -12,6 +12,8 @@ set(NpyFuzzSources io/NpyHeader.cpp)
 set(TreeTextFuzzSources io/trees/CheckedTree.cpp io/trees/TextTable.cpp io/trees/TreeColumns.cpp io/trees/TreeText.cpp
   tree/Dendrogram.cpp tree/Linkage.cpp tree/compare/Branches.cpp tree/compare/LinkageCheck.cpp)
 set(TreeTextFuzzLibraries -lcsv)
+set(JudgementsFuzzSources io/judgements/JudgementText.cpp io/trees/TextTable.cpp)
+set(JudgementsFuzzLibraries -lcsv)
 
 file(GLOB fuzzers CONFIGURE_DEPENDS *Fuzz.cpp)
 foreach(fuzzer ${fuzzers})

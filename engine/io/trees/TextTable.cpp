@@ -57,7 +57,9 @@ private:
 
 constexpr std::size_t pieceBytes = 65'536;
 
-void split(std::string_view text, char separator, const std::function<void(const TextRow&)>& take) {
+}  // namespace
+
+void splitTable(std::string_view text, char separator, const std::function<void(const TextRow&)>& take) {
   Splitter splitter(separator);
   std::string_view piece;
   do {
@@ -66,8 +68,6 @@ void split(std::string_view text, char separator, const std::function<void(const
     for (const TextRow& row : splitter.feed(piece)) take(row);
   } while (!piece.empty());
 }
-
-}  // namespace
 
 std::vector<std::size_t> TextRow::numberColumns() const {
   std::vector<std::size_t> columns;
@@ -90,7 +90,7 @@ void readTable(std::string_view text, std::size_t numbersInRow, const std::funct
   // Where no separator gives a full row, the one that finds the most numbers makes for the best message.
   const auto merit = [&](char separator) {
     std::pair<int, std::size_t> fullRowsAndNumbers;
-    split(text.substr(0, pieceBytes), separator, [&](const TextRow& row) {
+    splitTable(text.substr(0, pieceBytes), separator, [&](const TextRow& row) {
       const std::size_t numbers = row.numberColumns().size();
       fullRowsAndNumbers.first += numbers >= numbersInRow ? 1 : 0;
       fullRowsAndNumbers.second += std::min(numbers, numbersInRow);
@@ -101,7 +101,7 @@ void readTable(std::string_view text, std::size_t numbersInRow, const std::funct
   constexpr std::array separators{';', '\t', '|', ',', ' '};
   std::array<std::pair<int, std::size_t>, separators.size()> merits{};
   std::ranges::transform(separators, merits.begin(), merit);
-  split(text, separators.at(std::ranges::max_element(merits) - merits.begin()), take);
+  splitTable(text, separators.at(std::ranges::max_element(merits) - merits.begin()), take);
 }
 
 }  // namespace coppice

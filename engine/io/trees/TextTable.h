@@ -25,7 +25,10 @@ struct TextRow {
 /// A whole cell as a number, with a decimal point or a decimal comma.
 [[nodiscard]] std::optional<double> numberIn(std::string_view cell);
 
-/// Calls `take` for each row that is not empty. Cells are parted by commas, semicolons, tabs, bars or spaces: whichever
+/// Calls `take` for each row that is not empty. A space as the separator stands for any run of spaces.
+void splitTable(std::string_view text, char separator, const std::function<void(const TextRow&)>& take);
+
+/// The same, with cells parted by commas, semicolons, tabs, bars or spaces: whichever
 /// gives the most rows of `numbersInRow` numbers.
 void readTable(std::string_view text, std::size_t numbersInRow, const std::function<void(const TextRow&)>& take);
 
