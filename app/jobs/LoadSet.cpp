@@ -1,8 +1,11 @@
 #include "jobs/LoadSet.h"
 
+#include <QBuffer>
+#include <QImageReader>
 #include <algorithm>
 
 #include "widgets/content/Projection.h"
+#include "widgets/theme/Wording.h"
 
 namespace coppice {
 namespace {
@@ -35,6 +38,22 @@ ShownSetPtr loadSet(const Source& source, const SetResult& result, Metric metric
     if (content.points.empty()) content.points = principalPlane(source.read(result.set, metric).sets[0]);
   }
   return std::make_shared<ShownSet>(std::move(content), result.tree);
+}
+
+QString pictureFaultOf(const Source& source, SetIndex set, const ShownSet& loaded) {
+  if (!loaded.hasGrid() || !loaded.content().grid.image.isNull()) return {};
+  const std::vector<std::uint8_t> picture = source.image(set);
+  if (picture.empty()) return {};
+  QBuffer bytes;
+  bytes.setData(QByteArrayView(picture).toByteArray());
+  const QSize size = QImageReader(&bytes).size();
+  constexpr std::int64_t pixelsInMebibyte = (1 << 20) / sizeof(QRgb);
+  const int limit = QImageReader::allocationLimit();
+  if (!size.isValid() || std::int64_t{size.width()} * size.height() <= limit * pixelsInMebibyte) {
+    return "its picture is not shown, because it is damaged or is neither PNG nor JPEG.";
+  }
+  return QString("its picture is not shown, because %1 × %2 pixels take more than %3 MiB. Store a smaller one.")
+      .arg(countText(size.width()), countText(size.height()), countText(limit));
 }
 
 ShownSetPtr setWithoutTree(const Source& source, SetIndex set, const QString& message) {

@@ -9,6 +9,9 @@ namespace coppice {
 /// Reads what the views show of a good set besides its tree: its tokens, its picture, or a projection of its vectors.
 [[nodiscard]] ShownSetPtr loadSet(const Source& source, const SetResult& result, Metric metric);
 
+/// Why the picture of a loaded set of patches is not shown. Empty if it is shown, or if the file has none.
+[[nodiscard]] QString pictureFaultOf(const Source& source, SetIndex set, const ShownSet& loaded);
+
 /// A set with a message in place of its tree. It reads nothing.
 [[nodiscard]] ShownSetPtr setWithoutTree(const Source& source, SetIndex set, const QString& message);
 

@@ -3,8 +3,11 @@
 #include <QDir>
 #include <QFile>
 #include <QStandardPaths>
+#include <cmath>
+#include <numeric>
 
 #include "io/OutputFile.h"
+#include "jobs/Paths.h"
 
 namespace coppice {
 namespace {
@@ -14,18 +17,62 @@ QByteArray contentsOf(const QString& path) {
   return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
-/// HDF5 wants a file. It stays in the cache, so that commands and result files that name it go on working.
+/// HDF5 wants files. They stay in the cache, so that commands and result files that name them go on working.
 std::filesystem::path unpackSample() {
   const QDir cache(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/coppice");
-  const QByteArray sample = contentsOf(":/sample/sample.h5");
-  std::filesystem::path path = cache.filesystemAbsolutePath() / "sample.h5";
-  if (contentsOf(cache.filePath("sample.h5")) != sample) {
+  for (const QFileInfo& part : QDir(":/sample").entryInfoList(QDir::Files)) {
+    const QByteArray bytes = contentsOf(part.filePath());
+    const QString copy = cache.absoluteFilePath(part.fileName());
+    if (contentsOf(copy) == bytes) continue;
     cache.mkpath(".");
-    OutputFile file(path);
-    file.append({sample.constData(), static_cast<std::size_t>(sample.size())});
+    OutputFile file(pathOf(copy));
+    file.append({bytes.constData(), static_cast<std::size_t>(bytes.size())});
     file.commit();
   }
-  return path;
+  return cache.filesystemAbsolutePath() / "sample.h5";
+}
+
+QueryFiles sampleQueriesIn(const std::filesystem::path& folder) {
+  if (!QFile::exists(":/sample/sample-queries.h5")) return {};
+  return {folder / "sample-queries.h5", folder / "sample-qrels.tsv"};
+}
+
+/// Judged by the first rows of the first set that has any.
+bool hasUnitRows(const Source& source) {
+  constexpr std::int32_t mostRows = 64;
+  // Rounding to bfloat16 moves a length by up to 0.4%.
+  constexpr double tolerance = 0.01;
+  for (SetIndex set = 0; set < source.size(); ++set) {
+    if (source.rows(set) == 0) continue;
+    const SetBatch batch = source.read(set);
+    const SetView& rows = batch.sets.front();
+    std::vector<double> row(rows.columns);
+    for (std::int32_t index = 0; index < std::min(rows.rows, mostRows); ++index) {
+      rows.readRow(index, row.data());
+      const double length = std::sqrt(std::inner_product(row.begin(), row.end(), row.begin(), 0.0));
+      if (!(std::abs(length - 1) <= tolerance)) return false;
+    }
+    return true;
+  }
+  return false;
+}
+
+Pooling usualPoolingOf(const Source& source) {
+  const Scalar stored = source.storedType().scalar();
+  Pooling pooling{.type = bytesOf(stored) == 2 ? stored : Scalar::Float32};
+  try {
+    pooling.lengthPower = hasUnitRows(source) ? 1 : 0;
+  } catch (const Error&) {
+    // A set that cannot be read is reported when it is linked.
+    pooling.lengthPower = 0;
+  }
+  return pooling;
+}
+
+SetIndex setNamed(const SetList& sets, const std::string& name, const std::filesystem::path& path) {
+  const auto found = std::ranges::find(sets.names, name);
+  if (found == sets.names.end()) throw Error("{}: no set is named \"{}\".", path.string(), name);
+  return found - sets.names.begin();
 }
 
 std::shared_ptr<const SetList> listSets(const Source& source) {
@@ -69,6 +116,9 @@ OpenedFile openFile(const OpenRequest& request, const Progress& progress) {
                 file.source->size() - 1);
   }
   file.sets = listSets(*file.source);
+  if (!request.setName.empty()) file.request.firstSet = setNamed(*file.sets, request.setName, path);
+  file.usualPooling = usualPoolingOf(*file.source);
+  if (request.path.empty()) file.usualQueryFiles = sampleQueriesIn(path.parent_path());
   return file;
 }
 

@@ -1,10 +1,8 @@
 #include "state/Explorer.h"
 
-#include <set>
 #include <utility>
 
 #include "jobs/LoadSet.h"
-#include "state/RuleForCount.h"
 
 namespace coppice {
 
@@ -13,10 +11,9 @@ Explorer::Explorer(Settings settings) : settings_(std::move(settings)) {
   patience_.setInterval(150);
   connect(&patience_, &QTimer::timeout, this, &Explorer::showWaiting);
 
-  for (const JobRunner* runner : {&jobs_, &errands_}) {
-    connect(runner, &JobRunner::activityChanged, this, &Explorer::activityChanged);
-    connect(runner, &JobRunner::failed, this, [this](JobKind, const QString& message) { emit failed(message); });
-  }
+  for (JobRunner* runner : {&jobs_, &errands_, &exports_}) watch(*runner);
+  connect(&runners_, &RunnerGroup::activityChanged, this, &Explorer::activityChanged);
+  connect(&runners_, &RunnerGroup::failed, this, &Explorer::failed);
   const auto stopped = [this](JobKind kind) {
     if (kind == JobKind::Link && (*forest_)[current_] == nullptr) showWaiting();
   };
@@ -29,7 +26,7 @@ Explorer::Explorer(Settings settings) : settings_(std::move(settings)) {
 }
 
 bool Explorer::isSettled() const {
-  return jobs_.isIdle() && errands_.isIdle() && !patience_.isActive() && !figuresAreStale_ && !linkingIsPaused_;
+  return runners_.isIdle() && !patience_.isActive() && !figuresAreStale_ && !linkingIsPaused_;
 }
 
 QString Explorer::noteOn(SetIndex set) const {
@@ -37,6 +34,7 @@ QString Explorer::noteOn(SetIndex set) const {
   if (result == nullptr) return {};
   QString note = QString::fromStdString(result->fault);
   for (const std::string& warning : result->warnings) note += '\n' + QString::fromStdString(warning);
+  if (set == current_) note += '\n' + pictureFault_;
   return note.trimmed();
 }
 
@@ -58,15 +56,19 @@ void Explorer::endPause() {
 
 void Explorer::adopt(OpenedFile file) {
   linkingIsPaused_ = false;
+  // Only a budget from the command line, which waits for the first file, outlives the opening.
+  if (source()) settings_.budget.reset();
   file_ = std::move(file);
+  const Choices opening = openingChoices(file_, recall_ ? recall_(file_) : std::nullopt, choices());
+  settings_.recipe = opening.recipe;
+  settings_.cut = opening.cut;
+  settings_.pooling = opening.pooling;
+  queryFiles_ = opening.queryFiles;
+  awaitedRow_.reset();
   settings_.input = file_.source->origin().options;
   current_ = file_.request.firstSet;
   EngineReport engine;
-  if (file_.provenance) {
-    settings_.recipe = file_.provenance->recipe;
-    settings_.cut = file_.provenance->cut;
-    engine = {.status = {.name = file_.provenance->engine}, .stored = true};
-  }
+  if (file_.provenance) engine = {.status = {.name = file_.provenance->engine}, .stored = true};
   forest_ = std::exchange(file_.forest, nullptr);
   present(setWithoutTree(*source(), current_, tr("Working…")), false);
   emit fileChanged();
@@ -78,6 +80,27 @@ void Explorer::setRecipe(const Recipe& recipe) {
   if (std::exchange(settings_.recipe, recipe) == recipe) return;
   startAfresh(std::make_shared<Forest>(forest_->size()), {});
   resume();
+  emit choicesChanged();
+}
+
+void Explorer::setPooling(const Pooling& pooling) {
+  if (std::exchange(settings_.pooling, pooling) == pooling) return;
+  if (source()) refreshFigures();
+  emit poolingChanged();
+  emit choicesChanged();
+}
+
+void Explorer::setQueryFiles(const QueryFiles& files) {
+  if (std::exchange(queryFiles_, files) == files) return;
+  emit queryFilesChanged();
+  emit choicesChanged();
+}
+
+void Explorer::setChoices(const Choices& choices) {
+  setRecipe(choices.recipe);
+  setRule(choices.cut);
+  setPooling(choices.pooling);
+  setQueryFiles(choices.queryFiles);
 }
 
 void Explorer::setBackend(BackendChoice backend) {
@@ -93,12 +116,14 @@ void Explorer::startAfresh(ForestPtr forest, EngineReport engine) {
   showsCurrentTree_ = false;
   jobs_.overtake(JobKind::Link);
   errands_.overtake(JobKind::Figures);
+  errands_.overtake(JobKind::Budget);
   emit treesDropped();
   emit forestChanged();
   emit figuresChanged();
   if (!source()) return;
   loadCurrentSet();
   refreshFigures();
+  meetBudget();
 }
 
 void Explorer::resume() {
@@ -111,10 +136,6 @@ void Explorer::resume() {
   if ((*forest_)[current_] == nullptr) patience_.start();
 }
 
-void Explorer::cancel() {
-  if (const auto activity = jobs_.activity()) jobs_.cancel(activity->kind);
-}
-
 void Explorer::takeForest(ForestPtr forest, EngineReport engine) {
   const bool currentArrived = (*forest_)[current_] != (*forest)[current_];
   forest_ = std::move(forest);
@@ -123,13 +144,21 @@ void Explorer::takeForest(ForestPtr forest, EngineReport engine) {
   emit forestChanged();
   if (currentArrived) loadCurrentSet();
   refreshFigures();
+  meetBudget();
 }
 
 void Explorer::showSet(SetIndex set) {
   if (set < 0 || set >= forest_->size() || std::exchange(current_, set) == set) return;
+  awaitedRow_.reset();
   if (queue_) queue_->promote(set);
   loadCurrentSet();
   emit currentSetChanged();
+}
+
+void Explorer::showRow(SetIndex set, std::int32_t row) {
+  showSet(set);
+  if (showsCurrentTree_) return pin(cut_->clusterOfRow(row));
+  awaitedRow_ = row;
 }
 
 void Explorer::showWorstSet() {
@@ -138,6 +167,7 @@ void Explorer::showWorstSet() {
 
 void Explorer::loadCurrentSet() {
   showsCurrentTree_ = false;
+  pictureFault_.clear();
   errands_.overtake(JobKind::Show);
   patience_.start();
   const SetResult* result = (*forest_)[current_];
@@ -151,7 +181,11 @@ void Explorer::loadCurrentSet() {
       JobKind::Show, {},
       [this, source = source(), forest = forest_, set = current_, metric = settings_.recipe.metric](const Job& job) {
         try {
-          job.deliver([this, shown = loadSet(*source, *(*forest)[set], metric)] { present(shown, true); });
+          const ShownSetPtr shown = loadSet(*source, *(*forest)[set], metric);
+          job.deliver([this, shown, fault = pictureFaultOf(*source, set, *shown)] {
+            pictureFault_ = fault;
+            present(shown, true);
+          });
         } catch (const Error& error) {
           job.deliver([this, shown = setWithoutTree(*source, set, error.what())] { present(shown, false); });
         }
@@ -167,87 +201,12 @@ void Explorer::showWaiting() {
 void Explorer::present(ShownSetPtr set, bool hasTree) {
   patience_.stop();
   showsCurrentTree_ = hasTree;
-  highlight_ = {.matches = set->search(query_)};
+  highlight_ = {.matches = set->search(searched_)};
   cut_ = std::make_shared<ShownCut>(std::move(set), settings_.cut);
+  if (hasTree && awaitedRow_) highlight_.pinned = cut_->clusterOfRow(*std::exchange(awaitedRow_, std::nullopt));
   emit cutChanged();
   emit highlightChanged();
   emit setShown();
-}
-
-void Explorer::setRule(const CutRule& rule) {
-  const bool changed = std::exchange(settings_.cut, rule) != rule;
-  if (!cut_) return;
-  // Also when nothing changed: a handle that asked for more than can be had must go back.
-  if (changed) cut_ = std::make_shared<ShownCut>(cut_->sharedSet(), rule);
-  emit cutChanged();
-  if (changed) refreshFigures();
-}
-
-void Explorer::requestClusters(int clusters) {
-  if (!cut_ || cut_->set().tree().leaves < 2) return;
-  const Linkage& tree = cut_->set().tree();
-  // A height cannot remember a count that ties deny, so a step up goes on to the next count that there is.
-  if (settings_.cut.kind == CutRule::Kind::Height && clusters == cut_->cut().clusters + 1) {
-    while (clusters < tree.leaves && cutAtCount(tree, clusters).clusters < clusters) ++clusters;
-  }
-  setRule(ruleFor(cut_->sharedSet(), settings_.cut.kind, clusters));
-}
-
-void Explorer::stepClusters(int step) {
-  if (cut_) requestClusters(cut_->asked() + step);
-}
-
-void Explorer::requestHeight(double height) {
-  if (settings_.cut.kind == CutRule::Kind::Height) {
-    setRule({CutRule::Kind::Height, height});
-  } else if (cut_) {
-    requestClusters(cutAtHeight(cut_->set().tree(), height).clusters);
-  }
-}
-
-void Explorer::carryBy(CutRule::Kind kind) {
-  if (cut_ && kind != settings_.cut.kind) setRule(ruleFor(cut_->sharedSet(), kind, cut_->asked()));
-}
-
-void Explorer::refreshFigures() {
-  // One sum at a time and never overtaken, so that figures keep coming while the slider moves.
-  figuresAreStale_ = errands_.isBusy(JobKind::Figures);
-  if (figuresAreStale_) return;
-  const std::int64_t bytesPerVector = source()->dimensions() * source()->storedType().bytes;
-  errands_.start(JobKind::Figures, {}, [this, forest = forest_, rule = settings_.cut, bytesPerVector](const Job& job) {
-    job.deliver([this, figures = figuresOf(*forest, rule, bytesPerVector)] {
-      figures_ = figures;
-      emit figuresChanged();
-    });
-  });
-}
-
-void Explorer::hover(NodeId node) {
-  setHighlight({node, highlight_.pinned, highlight_.matches});
-}
-
-void Explorer::pin(NodeId node) {
-  setHighlight({highlight_.hovered, node, highlight_.matches});
-}
-
-void Explorer::search(const QString& text) {
-  query_ = text;
-  if (cut_) setHighlight({highlight_.hovered, highlight_.pinned, cut_->set().search(text)});
-}
-
-void Explorer::pinNextMatch() {
-  std::set<NodeId> found;
-  for (const std::int32_t row : highlight_.matches) found.insert(cut_->clusterOfRow(row));
-  found.erase(noNode);
-  if (found.empty()) return;
-  const auto next = found.upper_bound(highlight_.pinned);
-  pin(next == found.end() ? *found.begin() : *next);
-}
-
-void Explorer::setHighlight(Highlight highlight) {
-  if (highlight == highlight_) return;
-  highlight_ = std::move(highlight);
-  emit highlightChanged();
 }
 
 }  // namespace coppice

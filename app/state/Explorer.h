@@ -4,10 +4,10 @@
 #include <QTimer>
 
 #include "jobs/GrowForest.h"
-#include "jobs/JobRunner.h"
-#include "jobs/OpenFile.h"
+#include "jobs/RunnerGroup.h"
 #include "pipeline/SetQueue.h"
 #include "pipeline/Settings.h"
+#include "state/Choices.h"
 #include "tree/corpus/Figures.h"
 #include "widgets/shown/ShownCut.h"
 
@@ -19,10 +19,24 @@ class Explorer : public QObject {
   Q_OBJECT
 
 public:
+  /// Finds the choices that a file was left with.
+  using Recall = std::function<std::optional<Choices>(const OpenedFile&)>;
+
   explicit Explorer(Settings settings = {});
 
   [[nodiscard]] JobRunner& jobs() { return jobs_; }
+  /// Exports have a thread of their own, so that they never wait for a large tree.
+  [[nodiscard]] JobRunner& exports() { return exports_; }
+  /// Makes another runner's jobs count for `activity`, `cancel`, `isSettled` and `failed`.
+  void watch(JobRunner& runner) { runners_.add(runner); }
+  /// The job whose progress is on show.
+  [[nodiscard]] std::optional<JobRunner::Activity> activity() const { return runners_.activity(); }
+
   [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] const QueryFiles& queryFiles() const { return queryFiles_; }
+  [[nodiscard]] Choices choices() const { return {settings_.recipe, settings_.cut, settings_.pooling, queryFiles_}; }
+  /// The size of one pooled vector as it would be exported. It needs an open file.
+  [[nodiscard]] std::int64_t bytesPerPooledVector() const;
   /// Null until a file has opened.
   [[nodiscard]] const std::shared_ptr<const Source>& source() const { return file_.source; }
   [[nodiscard]] const OpenedFile& file() const { return file_; }
@@ -44,18 +58,27 @@ public:
 
   /// What was open stays open unless this succeeds.
   void open(const OpenRequest& request);
+  void setRecall(Recall recall) { recall_ = std::move(recall); }
   void setRecipe(const Recipe& recipe);
+  void setPooling(const Pooling& pooling);
+  /// Only notes the paths. Whoever shows the queries reads them.
+  void setQueryFiles(const QueryFiles& files);
+  void setChoices(const Choices& choices);
   void setBackend(BackendChoice backend);
   /// Links the sets that have no tree yet.
   void resume();
   /// Stops the job whose progress is on show.
-  void cancel();
+  void cancel() { runners_.cancel(); }
 
   void showSet(SetIndex set);
+  /// Shows the set, and pins the cluster that holds this row.
+  void showRow(SetIndex set, std::int32_t row);
   void showWorstSet();
 
   void setRule(const CutRule& rule);
-  /// These speak of the set on show, and find the rule that cuts it so.
+  /// Cuts at the height that meets the budget, as soon as every set is linked. Any other cut until then calls it off.
+  void requestBudget(const Budget& budget);
+  /// These find the rule that cuts the set on show as asked.
   void requestClusters(int clusters);
   void stepClusters(int step);
   void requestHeight(double height);
@@ -68,6 +91,7 @@ public:
   void pinNextMatch();
 
 signals:
+  /// The choices are already those of the new file, and no other signal announces them.
   void fileChanged();
   /// The file can be read in several ways. Open it again with one of them.
   void readingsOffered(const coppice::OpenRequest& request, const std::vector<coppice::Candidate>& candidates);
@@ -79,9 +103,15 @@ signals:
   /// `cut` is now of another set, of another tree, or of a message.
   void setShown();
   void cutChanged();
+  /// The cut is now the height that meets this budget.
+  void budgetMet(const coppice::Budget& budget);
+  void poolingChanged();
+  void queryFilesChanged();
+  /// The recipe, the cut, the pooling options or the query files changed.
+  void choicesChanged();
   void highlightChanged();
   void figuresChanged();
-  /// A job of either thread began, advanced or ended.
+  /// A job began, advanced or ended.
   void activityChanged();
   void failed(const QString& message);
 
@@ -95,8 +125,11 @@ private:
   void present(ShownSetPtr set, bool hasTree);
   void setHighlight(Highlight highlight);
   void refreshFigures();
+  void meetBudget();
 
   Settings settings_;
+  QueryFiles queryFiles_;
+  Recall recall_;
   OpenedFile file_;
   ForestPtr forest_ = std::make_shared<Forest>();
   std::shared_ptr<SetQueue> queue_;
@@ -105,18 +138,24 @@ private:
   SetIndex current_ = 0;
   ShownCutPtr cut_;
   Highlight highlight_;
-  QString query_;
+  QString searched_;
+  /// The row whose cluster is pinned when the current set arrives.
+  std::optional<std::int32_t> awaitedRow_;
+  /// Why the current set's picture is missing.
+  QString pictureFault_;
   bool showsCurrentTree_ = false;
   bool figuresAreStale_ = false;
-  /// Linking makes room for opening, and goes on if no file comes of it.
+  /// Linking pauses while another file opens, and resumes if that fails or is cancelled.
   bool linkingIsPaused_ = false;
-  /// Most sets arrive too soon for a message to be anything but a flicker.
+  /// Delays the message "Working…". Most sets arrive so soon that it would only flicker.
   QTimer patience_;
 
-  /// Opens, links, compares and exports.
+  RunnerGroup runners_;
+  /// Opens, links and compares.
   JobRunner jobs_;
-  /// Loads the set on show and sums the corpus's figures, which must not wait for a large tree or a long export.
+  /// Loads the set on show and sums the corpus's figures, which must not wait for a large tree.
   JobRunner errands_;
+  JobRunner exports_;
 };
 
 }  // namespace coppice

@@ -63,7 +63,7 @@ void CompareController::addActions() {
                              menu.addAction(tr("Save as a &picture…"), this,
                                             [this] {
                                               toggle_->setChecked(true);
-                                              window_.exporter().askAndSavePicture();
+                                              window_.exporter().askAndSaveTree();
                                             }),
                              menu.addAction(tr("Save the &verdicts as CSV…"), this, &CompareController::askAndSaveCsv),
                              menu.addAction(tr("&Forget their trees"), &comparer_, &Comparer::forget)};
@@ -142,7 +142,7 @@ void CompareController::askAndSaveCsv() {
 
 void CompareController::showTrees(const QStringList& warnings) {
   showCaptions();
-  if (comparer_.hasTrees()) window_.notice().hide();
+  if (comparer_.hasTrees()) window_.notice().clear();
   if (!warnings.isEmpty()) window_.notice().say(Notice::Tone::Warning, warnings.join(' '));
   toggle_->setChecked(comparer_.hasTrees());
   comparer_.setShowing(comparer_.hasTrees());
@@ -157,17 +157,19 @@ void CompareController::showComparison(bool on) {
   } else {
     window_.panels().swapBack();
   }
+  showVerdicts();
 }
 
 void CompareController::showVerdicts() {
-  std::vector<SetVerdict> cells(comparer_.hasTrees() ? window_.explorer().source()->size() : 0);
+  // The verdicts take the place of two columns, so they go when the comparison does.
+  if (!comparer_.hasTrees() || !toggle_->isChecked()) return window_.panels().sets().setVerdicts({}, {});
+  std::vector<SetVerdict> cells(window_.explorer().source()->size());
   VerdictTally tally;
   for (const auto& [set, comparison] : comparer_.comparisons()) {
     cells[set] = cellOf(comparison);
     tally.add(comparison.verdict);
   }
-  window_.panels().sets().setVerdicts(std::move(cells),
-                                      comparer_.hasTrees() ? QString::fromStdString(tally.text()) : QString());
+  window_.panels().sets().setVerdicts(std::move(cells), QString::fromStdString(tally.text()));
 }
 
 void CompareController::showCaptions() {

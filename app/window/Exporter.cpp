@@ -6,10 +6,8 @@
 #include <QMenu>
 #include <QMessageBox>
 #include <QPushButton>
-#include <QRegularExpression>
 #include <QSaveFile>
 
-#include "cli/Options.h"
 #include "widgets/pages/Notice.h"
 #include "widgets/sets/SetTable.h"
 #include "widgets/theme/Wording.h"
@@ -17,14 +15,10 @@
 #include "window/FileDialogs.h"
 #include "window/MainWindow.h"
 #include "window/Panels.h"
+#include "window/SettingsText.h"
 
 namespace coppice {
 namespace {
-
-QString quotedForShell(QString word) {
-  static const QRegularExpression harmless(R"(\A[A-Za-z0-9_./=+,:@-]+\z)");
-  return harmless.match(word).hasMatch() ? word : "'" + word.replace("'", R"('\'')") + "'";
-}
 
 JobRunner::Work writeSets(const Explorer& explorer, std::vector<SetIndex> sets, const ExportJob& what, Notice& notice) {
   return
@@ -43,26 +37,34 @@ JobRunner::Work writeSets(const Explorer& explorer, std::vector<SetIndex> sets, 
       };
 }
 
+QString filterFor(const QString& name) {
+  if (name.endsWith(".h5")) return Exporter::tr("HDF5 files (*.h5 *.hdf5)");
+  if (name.endsWith(".npy")) return Exporter::tr("NumPy files (*.npy)");
+  return name.endsWith(".nwk") ? Exporter::tr("Newick files (*.nwk)") : Exporter::tr("CSV files (*.csv)");
+}
+
 }  // namespace
 
 Exporter::Exporter(MainWindow& window) : QObject(&window), window_(window), menu_(new QMenu(tr("&Export"), &window)) {
   addKind({OutputFormat::TreesHdf5, tr("Trees and labels as HDF5"), "-trees.h5"});
   addKind({OutputFormat::TreesCsv, tr("Trees as CSV"), "-trees.csv"});
+  addKind({OutputFormat::TreesNewick, tr("Trees as Newick"), "-trees.nwk"});
   addKind({OutputFormat::LabelsCsv, tr("Labels as CSV"), "-labels.csv"});
-  QMenu* pooled = addKind({OutputFormat::PooledHdf5, tr("Pooled vectors as HDF5"), "-pooled.h5"});
-  pooled->addSeparator();
-  normalize_ = pooled->addAction(tr("Scale to length 1"));
-  normalize_->setCheckable(true);
+  addKind({OutputFormat::PooledHdf5, tr("Pooled vectors as HDF5"), "-pooled.h5"});
 
   menu_->addSeparator();
-  menu_->addAction(tr("Save the tree as a picture…"), QKeySequence("Ctrl+S"), this, &Exporter::askAndSavePicture);
+  menu_->addAction(tr("Copy as command: link"), QKeySequence("Ctrl+L"), this, [this] { copyCommand(false); });
+  menu_->addAction(tr("Copy as command: pool"), this, [this] { copyCommand(true); });
+  menu_->addAction(tr("Copy as Python"), QKeySequence("Ctrl+Shift+L"), this,
+                   [this] { copy(pythonLine(window_.explorer().settings())); });
   menu_->addSeparator();
-  menu_->addAction(tr("Copy as command: link"), QKeySequence("Ctrl+L"), this,
-                   [this] { copyCommand("link", "-trees.h5"); });
-  menu_->addAction(tr("Copy as command: pool"), this, [this] { copyCommand("pool", "-pooled.h5"); });
+  menu_->addAction(tr("Save the tree as a picture…"), QKeySequence("Ctrl+S"), this, &Exporter::askAndSaveTree);
+
+  connect(&window.explorer().exports(), &JobRunner::failed, this,
+          [this](JobKind, const QString& message) { window_.notice().insist(message); });
 }
 
-QMenu* Exporter::addKind(const Kind& kind) {
+void Exporter::addKind(const Kind& kind) {
   QMenu* menu = menu_->addMenu(kind.title);
   menu->setToolTipsVisible(true);
   const std::array scopes{std::pair{Scope::Current, tr("This set…")}, std::pair{Scope::Selected, tr("Selected sets…")},
@@ -71,11 +73,10 @@ QMenu* Exporter::addKind(const Kind& kind) {
     QAction* action = menu->addAction(title, this, [this, kind, scope = which] { askAndExport(kind, scope); });
     // A second export would overtake the first.
     connect(menu, &QMenu::aboutToShow, action, [this, action, scope = which] {
-      action->setEnabled(!setsIn(scope).empty() && !window_.explorer().jobs().isBusy(JobKind::Export));
+      action->setEnabled(!setsIn(scope).empty() && !window_.explorer().exports().isBusy(JobKind::Export));
       action->setToolTip(action->isEnabled() ? QString() : tr("Once these sets are linked and no export is running"));
     });
   }
-  return menu;
 }
 
 std::vector<SetIndex> Exporter::setsIn(Scope scope) const {
@@ -90,31 +91,56 @@ std::vector<SetIndex> Exporter::setsIn(Scope scope) const {
 }
 
 QString Exporter::inputName() const {
-  return textOf(window_.explorer().source()->path().stem());
+  return textOf(window_.explorer().source()->origin().path.stem());
 }
 
 void Exporter::askAndExport(const Kind& kind, Scope scope) {
-  const QString filter = kind.ending.endsWith(".h5") ? tr("HDF5 files (*.h5 *.hdf5)") : tr("CSV files (*.csv)");
-  askToSave(&window_, kind.title, filter, inputName() + kind.ending, [=, this](const std::filesystem::path& path) {
+  const QString suggested = inputName() + kind.ending;
+  askToSave(&window_, kind.title, filterFor(suggested), suggested, [=, this](const std::filesystem::path& path) {
     Explorer& explorer = window_.explorer();
-    const ExportJob what{{kind.format, path, normalize_->isChecked()},
-                         explorer.settings().recipe,
-                         explorer.settings().cut,
-                         explorer.engine().status.name};
-    explorer.jobs().start(JobKind::Export, tr("Exporting"), writeSets(explorer, setsIn(scope), what, window_.notice()));
+    const Settings& settings = explorer.settings();
+    const ExportJob what{
+        {kind.format, path, settings.pooling}, settings.recipe, settings.cut, explorer.engine().status.name};
+    window_.notice().hide();
+    explorer.exports().start(JobKind::Export, tr("Exporting"),
+                             writeSets(explorer, setsIn(scope), what, window_.notice()));
   });
 }
 
-void Exporter::askAndSavePicture() {
+QString Exporter::caption() const {
+  const Explorer& explorer = window_.explorer();
+  const Settings& settings = explorer.settings();
+  const QString set = QString::fromStdString(explorer.source()->name(explorer.currentSet()));
+  return QStringList{oneLine(textOf(explorer.source()->origin().path.filename()), 120),
+                     tr("set %1").arg(oneLine(set, 120)), wordsFor(settings.recipe), wordsFor(settings.cut)}
+      .join(" · ");
+}
+
+Picture Exporter::treePicture() const {
+  const Panels& panels = window_.panels();
+  return panels.centre().picture().captioned(caption() + " · " + nameOf(panels.tree().heights()).toLower());
+}
+
+void Exporter::askAndSaveTree() {
+  askAndSave(tr("tree"), [this] { return treePicture(); });
+}
+
+void Exporter::askAndSavePicture(const QString& what, const std::function<Picture()>& picture) {
+  askAndSave(what, [this, picture] {
+    return picture().captioned(caption() + " · " +
+                               tr("pooled as %1").arg(wordsFor(window_.explorer().settings().pooling)));
+  });
+}
+
+void Exporter::askAndSave(const QString& what, const std::function<Picture()>& picture) {
   const QString filters = tr("PNG picture (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)");
-  const QString suggested = inputName() + "-tree.png";
-  askToSave(&window_, tr("Save the tree"), filters, suggested, [this](const std::filesystem::path& path) {
+  const QString suggested = inputName() + '-' + what + ".png";
+  askToSave(&window_, tr("Save the %1").arg(what), filters, suggested, [=, this](const std::filesystem::path& path) {
     QSaveFile file(textOf(path));
     const QString format = QFileInfo(file.fileName()).suffix().toLower();
     const bool isKnown = QStringList{"png", "svg", "pdf"}.contains(format);
-    if (isKnown && file.open(QIODevice::WriteOnly) && window_.panels().centre().picture().write(file, format) &&
-        file.commit()) {
-      window_.notice().say(Notice::Tone::Done, tr("Wrote the tree to %1").arg(file.fileName()));
+    if (isKnown && file.open(QIODevice::WriteOnly) && picture().write(file, format) && file.commit()) {
+      window_.notice().say(Notice::Tone::Done, tr("Wrote the %1 to %2").arg(what, file.fileName()));
       return;
     }
     const QString cause = isKnown ? file.errorString() : tr("a picture's name ends in .png, .svg or .pdf");
@@ -123,7 +149,7 @@ void Exporter::askAndSavePicture() {
 }
 
 void Exporter::quitOnceWritten() {
-  JobRunner& jobs = window_.explorer().jobs();
+  JobRunner& jobs = window_.explorer().exports();
   auto* question = new QMessageBox(&window_);
   question->setAttribute(Qt::WA_DeleteOnClose);
   question->setWindowTitle(tr("Still exporting"));
@@ -146,17 +172,18 @@ void Exporter::quitOnceWritten() {
   question->open();
 }
 
-void Exporter::copyCommand(const QString& command, const QString& ending) {
+void Exporter::copyCommand(bool pools) {
   const Explorer& explorer = window_.explorer();
   Settings settings = explorer.settings();
   settings.skipBad = settings.skipBad || explorer.forest()->bad() > 0;
-  QStringList words{"coppice-cli", command, textOf(explorer.source()->origin().path), "-o",
-                    "./" + inputName() + ending};
-  for (const std::string& argument : argumentsOf(settings)) words << QString::fromStdString(argument);
-  if (command == "pool" && normalize_->isChecked()) words << "--normalize";
-  std::ranges::transform(words, words.begin(), quotedForShell);
-  QGuiApplication::clipboard()->setText(words.join(' '));
-  window_.notice().say(Notice::Tone::Done, tr("Copied: %1").arg(words.join(' ')));
+  if (!pools) settings.pooling = {};
+  copy(commandLine(pools ? "pool" : "link", explorer.source()->origin().path,
+                   "./" + inputName() + (pools ? "-pooled.h5" : "-trees.h5"), settings));
+}
+
+void Exporter::copy(const QString& line) {
+  QGuiApplication::clipboard()->setText(line);
+  window_.notice().say(Notice::Tone::Done, tr("Copied: %1").arg(line));
 }
 
 }  // namespace coppice

@@ -3,15 +3,15 @@
 #include <QObject>
 
 #include "pipeline/Export.h"
+#include "widgets/theme/Picture.h"
 
-class QAction;
 class QMenu;
 
 namespace coppice {
 
 class MainWindow;
 
-/// Everything that leaves the window: trees, labels, pooled vectors, the picture and the command line.
+/// Everything that leaves the window: trees, labels, pooled vectors, pictures, the command and the Python line.
 class Exporter : public QObject {
   Q_OBJECT
 
@@ -19,8 +19,11 @@ public:
   explicit Exporter(MainWindow& window);
 
   [[nodiscard]] QMenu* menu() const { return menu_; }
-  /// Saves the tree, or the comparison if that is on show.
-  void askAndSavePicture();
+  /// The tree, or the comparison if that is on show, with its caption.
+  [[nodiscard]] Picture treePicture() const;
+  void askAndSaveTree();
+  /// Saves another view with a caption. `what` names it in a word, such as "curve".
+  void askAndSavePicture(const QString& what, const std::function<Picture()>& picture);
   /// Closes the window when the running export has succeeded. Until then the user may stay, or quit without it.
   void quitOnceWritten();
 
@@ -33,16 +36,19 @@ private:
     QString ending;
   };
 
-  QMenu* addKind(const Kind& kind);
+  void addKind(const Kind& kind);
   /// Nothing while any set in the scope has yet to be linked.
   [[nodiscard]] std::vector<SetIndex> setsIn(Scope scope) const;
   void askAndExport(const Kind& kind, Scope scope);
-  void copyCommand(const QString& command, const QString& ending);
+  void askAndSave(const QString& what, const std::function<Picture()>& picture);
+  /// The file, the set, the recipe and the cut.
+  [[nodiscard]] QString caption() const;
+  void copyCommand(bool pools);
+  void copy(const QString& line);
   [[nodiscard]] QString inputName() const;
 
   MainWindow& window_;
   QMenu* menu_;
-  QAction* normalize_ = nullptr;
 };
 
 }  // namespace coppice

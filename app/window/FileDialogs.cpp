@@ -1,6 +1,8 @@
 #include "window/FileDialogs.h"
 
 #include <QFileDialog>
+#include <QMessageBox>
+#include <QPushButton>
 
 #include "window/Preferences.h"
 
@@ -13,9 +15,21 @@ QFileDialog* makeDialog(QWidget* parent, const QString& title, const QString& fi
   dialog->resize(860, 540);
   QObject::connect(dialog, &QFileDialog::fileSelected, parent, [chosen = std::move(chosen)](const QString& path) {
     preferences::remember({{"folder", QFileInfo(path).absolutePath()}});
-    chosen(pathOf(path));
+    if (chosen) chosen(pathOf(path));
   });
   return dialog;
+}
+
+void askToReplace(QWidget* parent, const QString& title, const std::filesystem::path& path, const PathHandler& chosen) {
+  auto* question = new QMessageBox(parent);
+  question->setAttribute(Qt::WA_DeleteOnClose);
+  question->setWindowTitle(title);
+  question->setTextFormat(Qt::PlainText);
+  question->setText(QFileDialog::tr("%1 already exists. Replace it?").arg(textOf(path.filename())));
+  question->setDefaultButton(question->addButton(QFileDialog::tr("Keep it"), QMessageBox::RejectRole));
+  QObject::connect(question->addButton(QFileDialog::tr("Replace"), QMessageBox::DestructiveRole), &QPushButton::clicked,
+                   parent, [=] { chosen(path); });
+  question->open();
 }
 
 }  // namespace
@@ -26,14 +40,22 @@ void askToOpen(QWidget* parent, const QString& title, const QString& filters, Pa
   dialog->open();
 }
 
+void askForFolder(QWidget* parent, const QString& title, PathHandler chosen) {
+  QFileDialog* dialog = makeDialog(parent, title, {}, std::move(chosen));
+  dialog->setFileMode(QFileDialog::Directory);
+  dialog->open();
+}
+
 void askToSave(QWidget* parent, const QString& title, const QString& filters, const QString& suggestedName,
                PathHandler chosen) {
-  QFileDialog* dialog = makeDialog(parent, title, filters, std::move(chosen));
-  const auto takeSuffix = [dialog](const QString& filter) {
-    dialog->setDefaultSuffix(filter.section("*.", 1, 1).section(')', 0, 0).trimmed());
-  };
-  takeSuffix(filters);
-  QObject::connect(dialog, &QFileDialog::filterSelected, dialog, takeSuffix);
+  QFileDialog* dialog = makeDialog(parent, title, filters, {});
+  // Not `setDefaultSuffix`: a native dialog adds that suffix only after it has asked about replacing the bare name.
+  QObject::connect(dialog, &QFileDialog::fileSelected, parent, [=, chosen = std::move(chosen)](const QString& typed) {
+    if (!QFileInfo(typed).suffix().isEmpty()) return chosen(pathOf(typed));
+    const QString suffix = dialog->selectedNameFilter().section("*.", 1, 1).section(')', 0, 0).trimmed();
+    const QString name = typed + (typed.endsWith('.') ? "" : ".") + suffix;
+    QFileInfo::exists(name) ? askToReplace(parent, title, pathOf(name), chosen) : chosen(pathOf(name));
+  });
   dialog->setAcceptMode(QFileDialog::AcceptSave);
   dialog->selectFile(suggestedName);
   dialog->open();

@@ -15,7 +15,8 @@ using PathHandler = std::function<void(const std::filesystem::path&)>;
 /// These return at once, start in the folder last used, and call `chosen` unless the user cancels.
 /// `filters` reads "Tables (*.csv);;Pictures (*.png)".
 void askToOpen(QWidget* parent, const QString& title, const QString& filters, PathHandler chosen);
-/// A name typed without a suffix gets that of the chosen filter.
+void askForFolder(QWidget* parent, const QString& title, PathHandler chosen);
+/// A name typed without a suffix gets that of the chosen filter. No file is replaced without a question.
 void askToSave(QWidget* parent, const QString& title, const QString& filters, const QString& suggestedName,
                PathHandler chosen);
 

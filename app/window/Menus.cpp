@@ -46,7 +46,7 @@ public:
     QMenu* menu = window_->menuBar()->addMenu(tr("&Edit"));
     add(menu, tr("&Copy the selected rows"), "Ctrl+C", [*this] { panels_->content().copy(); });
     add(menu, tr("Copy the &tree as a picture"), "Ctrl+Shift+C",
-        [*this] { QApplication::clipboard()->setImage(panels_->centre().picture().image()); });
+        [*this] { QApplication::clipboard()->setImage(window_->exporter().treePicture().image()); });
     menu->addSeparator();
     add(menu, tr("&Search tokens"), "/; Ctrl+F", [*this] { window_->toolBar().focusSearch(); });
     menu->addAction(tr("C&lear the selection, or cancel"), Qt::Key_Escape, window_, [*this] { escape(); })
@@ -162,6 +162,7 @@ void addMenus(MainWindow& window) {
   menus.addEdit();
   menus.addView();
   menus.addCut();
+  window.menuBar()->addMenu(&window.queriesMenu());
   window.menuBar()->addMenu(&window.compareMenu());
   menus.addHelp();
 }

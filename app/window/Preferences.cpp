@@ -53,6 +53,24 @@ void clearRecentFiles() {
   remember({{"recentFiles", QStringList()}});
 }
 
+QVariantList keptFiles() {
+  return recall("keptFiles").toList();
+}
+
+void keepFile(const QVariantMap& entry) {
+  change([entry](QSettings& settings) {
+    constexpr int mostFiles = 200;
+    QVariantList entries = settings.value("keptFiles").toList();
+    entries.removeIf([&](const QVariant& other) { return other.toMap().value("file") == entry.value("file"); });
+    entries.prepend(entry);
+    settings.setValue("keptFiles", entries.mid(0, mostFiles));
+  });
+}
+
+void forgetFiles() {
+  remember({{"keptFiles", QVariantList()}});
+}
+
 Theme::Mode themeMode() {
   const bool desktopIsDark = QGuiApplication::palette().window().color().lightness() < 128;
   return recall("theme", desktopIsDark ? "dark" : "light") == "dark" ? Theme::Mode::Dark : Theme::Mode::Light;

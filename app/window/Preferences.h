@@ -9,7 +9,7 @@
 namespace coppice::preferences {
 
 [[nodiscard]] QVariant recall(const QString& key, const QVariant& otherwise = {});
-/// Returns at once and saves in the background: saving waits for the disk, which a busy one makes half a second.
+/// Returns at once and saves in the background, because a busy disk can take half a second.
 void remember(const QVariantMap& values);
 void awaitSaving();
 
@@ -17,6 +17,11 @@ void awaitSaving();
 [[nodiscard]] QStringList recentFiles();
 void addRecentFile(const QString& path);
 void clearRecentFiles();
+
+/// What files were left with, the newest first. Each entry is a map, and its value "file" tells it from the others.
+[[nodiscard]] QVariantList keptFiles();
+void keepFile(const QVariantMap& entry);
+void forgetFiles();
 
 /// Until the user has chosen, light or dark as the desktop is.
 [[nodiscard]] Theme::Mode themeMode();

@@ -4,10 +4,12 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QSpinBox>
 #include <QToolButton>
 
 #include "state/Explorer.h"
+#include "widgets/theme/SpinFocus.h"
 #include "widgets/theme/Wording.h"
 #include "window/EnginePill.h"
 
@@ -25,9 +27,9 @@ QString explanationOf(Metric metric) {
     case Metric::CosineRows:
       return ToolBar::tr("Between rows of the cosine matrix, as colpali-engine and ColBERT pool");
     case Metric::Dot:
-      return ToolBar::tr("1 minus the dot product of the rows as stored, which should have length 1.");
+      return ToolBar::tr("1 − x·y on the rows as stored, as scripts do with 16-bit rows of length 1");
     case Metric::DotRows:
-      return ToolBar::tr("As cosine-rows, but on the rows as stored.");
+      return ToolBar::tr("Between rows of the matrix 1 − x·y, on the rows as stored");
     case Metric::Precomputed:
       return ToolBar::tr("The file holds square matrices of distances");
   }
@@ -48,28 +50,31 @@ ToolBar::ToolBar(Explorer& explorer, QMenu* compareMenu, QMenu* exportMenu)
   row_->setContentsMargins({});
   row_->setSpacing(8);
 
-  connect(addButton(tr("Open…")), &QToolButton::clicked, this, &ToolBar::openRequested);
-  QToolButton* compareButton = addButton(tr("Compare with SciPy"), compareMenu);
-  QToolButton* exportButton = addButton(tr("Export"), exportMenu);
+  auto* open = new QToolButton;
+  open->setText(tr("Open…"));
+  row_->addWidget(open);
+  connect(open, &QToolButton::clicked, this, &ToolBar::openRequested);
+  addMenuButton(exportMenu);
+  addMenuButton(compareMenu);
   addMetric();
   addProtect();
   addSearch();
   row_->addStretch();
   row_->addWidget(pill_);
-
-  for (QWidget* needsFile : std::initializer_list<QWidget*>{compareButton, exportButton, search_}) {
-    needsFile->setEnabled(false);
-    connect(&explorer, &Explorer::fileChanged, needsFile, [needsFile] { needsFile->setEnabled(true); });
-  }
 }
 
-QToolButton* ToolBar::addButton(const QString& text, QMenu* menu) {
+void ToolBar::enableWithFile(QWidget* control) {
+  control->setEnabled(false);
+  connect(&explorer_, &Explorer::fileChanged, control, [control] { control->setEnabled(true); });
+}
+
+void ToolBar::addMenuButton(QMenu* menu) {
   auto* button = new QToolButton;
-  button->setText(text);
+  button->setText(menu->title().remove('&'));
   button->setMenu(menu);
-  if (menu != nullptr) button->setPopupMode(QToolButton::InstantPopup);
-  row_->addWidget(button);
-  return button;
+  button->setPopupMode(QToolButton::InstantPopup);
+  enableWithFile(button);
+  row_->insertWidget(1, button);
 }
 
 void ToolBar::addField(const QString& title, QWidget* field) {
@@ -105,6 +110,7 @@ void ToolBar::addProtect() {
   box->setRange(0, maxRows);
   box->setFixedWidth(fontMetrics().horizontalAdvance("0000") + 34);
   box->setKeyboardTracking(false);
+  releaseKeyboardAfterUse(*box);
   box->setToolTip(tr("Rows at the start of each set, such as [CLS], that are never merged"));
   addField(tr("Protected rows"), box);
 
@@ -117,6 +123,7 @@ void ToolBar::addProtect() {
 }
 
 void ToolBar::addSearch() {
+  enableWithFile(search_);
   search_->setObjectName("search");
   search_->setAccessibleName(tr("Search tokens"));
   search_->setPlaceholderText(tr("Search tokens    /"));

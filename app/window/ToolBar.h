@@ -4,7 +4,6 @@
 
 class QBoxLayout;
 class QLineEdit;
-class QToolButton;
 
 namespace coppice {
 
@@ -19,6 +18,8 @@ public:
   ToolBar(Explorer& explorer, QMenu* compareMenu, QMenu* exportMenu);
 
   [[nodiscard]] QMenu* engineMenu() const;
+  /// Adds a button with the menu's title after Open. It is enabled once a file is open.
+  void addMenuButton(QMenu* menu);
   void focusSearch();
   /// Says whether there was anything to clear.
   bool clearSearch();
@@ -27,7 +28,7 @@ signals:
   void openRequested();
 
 private:
-  QToolButton* addButton(const QString& text, QMenu* menu = nullptr);
+  void enableWithFile(QWidget* control);
   void addField(const QString& title, QWidget* field);
   void addMetric();
   void addProtect();

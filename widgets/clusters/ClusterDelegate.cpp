@@ -69,12 +69,17 @@ void ClusterDelegate::paint(QPainter* painter, const QStyleOptionViewItem& optio
   painter->save();
   paintMarks(*painter, row, node);
 
-  const QString largest = countText(std::max(10, set.tree().sizeOf(model_->nodeAt(model_->index(0)))));
+  const QString largest = countText(std::max(10, model_->largest()));
   const QRect size(row.left() + 30, row.top(), option.fontMetrics.horizontalAdvance(largest), row.height());
   painter->setPen(theme().muted);
   painter->drawText(size, Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip, countText(set.tree().sizeOf(node)));
 
-  const QRect room = row.adjusted(30 + size.width() + 12, 0, list_->highlight().matches.empty() ? -18 : -34, 0);
+  QRect room = row.adjusted(30 + size.width() + 12, 0, list_->highlight().matches.empty() ? -18 : -34, 0);
+  if (model_->order() == ClusterOrder::LoosestFirst && !set.tree().isLeaf(node)) {
+    const QString height = heightText(set.tree().heightOf(node));
+    painter->drawText(room.adjusted(0, 0, 12, 0), Qt::AlignRight | Qt::AlignVCenter, height);
+    room.setRight(room.right() - option.fontMetrics.horizontalAdvance(height) - 6);
+  }
   if (room.width() > 0) (set.content().grid.image.isNull() ? paintTokens : paintPatches)(*painter, room, set, node);
   painter->restore();
 }

@@ -2,10 +2,10 @@
 
 #include <QBoxLayout>
 #include <QHeaderView>
-#include <QLabel>
 #include <QMouseEvent>
 #include <QScrollBar>
 #include <QTableView>
+#include <QToolButton>
 #include <utility>
 
 #include "widgets/clusters/ClusterDelegate.h"
@@ -13,27 +13,35 @@
 namespace coppice {
 
 ClusterList::ClusterList(QWidget* parent)
-    : LinkedView(parent),
-      order_(plainLabel("largest first", "caption")),
-      model_(new ClusterModel(this)),
-      table_(new QTableView) {
+    : LinkedView(parent), order_(new QToolButton), model_(new ClusterModel(this)), table_(new QTableView) {
   setAccessibleName("Clusters");
   setUpTable();
-  auto* header = new QHBoxLayout;
-  header->setContentsMargins(15, 7, 14, 9);
-  header->addWidget(plainLabel("Clusters", "title"), 1);
-  header->addWidget(order_);
+  order_->setObjectName("aside");
+  order_->setToolTip("Sort by size, or by the height at which a cluster was completed");
+  order_->setFocusPolicy(Qt::TabFocus);
+  setRole(order_, "aside");
+  setOrder(ClusterOrder::LargestFirst);
+  connect(order_, &QToolButton::clicked, this, [this] {
+    setOrder(model_->order() == ClusterOrder::LargestFirst ? ClusterOrder::LoosestFirst : ClusterOrder::LargestFirst);
+  });
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(0, 0, 2, 4);
   column->setSpacing(0);
-  column->addLayout(header);
+  column->addWidget(order_);
   column->addWidget(table_, 1);
+}
+
+void ClusterList::setOrder(ClusterOrder order) {
+  model_->setOrder(order);
+  order_->setText(order == ClusterOrder::LargestFirst ? "largest first ▾" : "loosest first ▾");
+  table_->scrollToTop();
+  emit orderChanged(order);
 }
 
 /// A table of one column, because a list view lays out every row again at each step.
 void ClusterList::setUpTable() {
   table_->setObjectName("clusterRows");
-  table_->setAccessibleName("Clusters, largest first");
+  table_->setAccessibleName("Clusters");
   table_->setModel(model_);
   table_->setItemDelegate(new ClusterDelegate(this, model_));
   table_->setShowGrid(false);

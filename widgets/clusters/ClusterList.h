@@ -2,23 +2,28 @@
 
 #include <optional>
 
+#include "widgets/clusters/ClusterModel.h"
 #include "widgets/shown/LinkedView.h"
 
-class QLabel;
 class QTableView;
+class QToolButton;
 
 namespace coppice {
 
-class ClusterModel;
-
-/// This set's clusters, largest first, with their members. A click pins one; a double click or Enter zooms to it.
+/// This set's clusters with their members. A click pins one; a double click or Enter zooms to it. The button that
+/// changes their order is named "aside".
 class ClusterList : public LinkedView {
   Q_OBJECT
 
 public:
   explicit ClusterList(QWidget* parent = nullptr);
 
+  void setOrder(ClusterOrder order);
+
   [[nodiscard]] QSize sizeHint() const override { return {310, 480}; }
+
+signals:
+  void orderChanged(coppice::ClusterOrder order);
 
 protected:
   void showSet() override;
@@ -30,7 +35,7 @@ private:
   void setUpTable();
   [[nodiscard]] QModelIndex indexOf(NodeId node) const;
 
-  QLabel* order_;
+  QToolButton* order_;
   ClusterModel* model_;
   QTableView* table_;
   NodeId revealedPin_ = noNode;

@@ -20,13 +20,28 @@ std::vector<NodeId> largestFirst(const ShownCut& cut) {
   return nodes;
 }
 
+/// Nodes are numbered by rising height, so the numbers give the order. Single rows come last.
+std::vector<NodeId> loosestFirst(const ShownCut& cut) {
+  std::vector<NodeId> nodes = cut.clusters();
+  std::ranges::sort(nodes, std::greater{});
+  return nodes;
+}
+
 }  // namespace
 
 void ClusterModel::setCut(ShownCutPtr cut) {
   beginResetModel();
   cut_ = std::move(cut);
-  nodes_ = cut_ ? largestFirst(*cut_) : std::vector<NodeId>();
+  nodes_.clear();
+  if (cut_) nodes_ = order_ == ClusterOrder::LargestFirst ? largestFirst(*cut_) : loosestFirst(*cut_);
+  largest_ = 0;
+  for (const NodeId node : nodes_) largest_ = std::max(largest_, cut_->set().tree().sizeOf(node));
   endResetModel();
+}
+
+void ClusterModel::setOrder(ClusterOrder order) {
+  order_ = order;
+  setCut(cut_);
 }
 
 QModelIndex ClusterModel::indexOf(NodeId cluster) const {

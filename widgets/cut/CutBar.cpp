@@ -8,6 +8,7 @@
 
 #include "widgets/cut/CountSlider.h"
 #include "widgets/theme/ElidedLabel.h"
+#include "widgets/theme/SpinFocus.h"
 #include "widgets/theme/Wording.h"
 
 namespace coppice {
@@ -59,6 +60,7 @@ CutBar::CutBar(QWidget* parent)
       slider_(new CountSlider),
       count_(new QSpinBox),
       ties_(new ElidedLabel("warningCaption")),
+      kept_(new ElidedLabel("caption")),
       carry_(new QComboBox),
       value_(new RuleSpinBox) {
   setRole(this, "surface");
@@ -68,19 +70,29 @@ CutBar::CutBar(QWidget* parent)
   name(carry_, "carryKind", "What other sets get the same");
   name(value_, "carryValue", "Pool factor or height");
   ties_->setObjectName("tiesNote");
-  ties_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-  ties_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  kept_->setObjectName("keptNote");
+  for (ElidedLabel* note : {ties_, kept_}) {
+    note->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    note->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  }
+  releaseKeyboardAfterUse(*count_);
+  releaseKeyboardAfterUse(*value_);
   setRole(count_, "figure");
   count_->setKeyboardTracking(false);
   count_->setCorrectionMode(QAbstractSpinBox::CorrectToNearestValue);
   value_->setKeyboardTracking(false);
-  carry_->addItems({"pool factor", "count", "height"});
+  carry_->addItems({"pool factor", "count", "height", "budget…"});
   carry_->setItemDelegate(new QStyledItemDelegate(carry_));
   layOut();
 
   connect(slider_, &QSlider::valueChanged, this, &CutBar::clustersRequested);
   connect(count_, &QSpinBox::valueChanged, this, &CutBar::clustersRequested);
-  connect(carry_, &QComboBox::currentIndexChanged, this, [this](int index) { emit carryChosen(carryKinds[index]); });
+  connect(carry_, &QComboBox::currentIndexChanged, this, [this](int index) {
+    if (index < std::ssize(carryKinds)) return emit carryChosen(carryKinds[index]);
+    // A budget is a way to find a height, so the menu does not stay on it.
+    showRule(cut()->rule());
+    emit budgetWanted();
+  });
   connect(value_, &QDoubleSpinBox::valueChanged, this, [this](double value) {
     emit ruleTyped({carryKinds[carry_->currentIndex()], value});
   });
@@ -99,6 +111,7 @@ void CutBar::layOut() {
   grid->setHorizontalSpacing(6);
   grid->setVerticalSpacing(4);
   grid->addWidget(ties_, 0, 0, 1, 3);
+  grid->addWidget(kept_, 0, 0, 1, 3);
   grid->addWidget(plainLabel("Other sets get the same", "caption"), 0, 4, 1, 2);
   grid->addWidget(title_, 1, 0, Qt::AlignTop);
   grid->addWidget(slider_, 1, 1);
@@ -136,6 +149,10 @@ void CutBar::showCut() {
 
   const int allowed = cut() ? cut()->cut().clusters : 0;
   ties_->setText(allowed < asked ? "asked for " + countText(asked) + ", ties allow " + countText(allowed) : QString());
+  const int protectedRows = leaves > 0 && allowed == asked ? cut()->set().protectedRows() : 0;
+  kept_->setText(protectedRows > 0 ? "with " + counted(protectedRows, "protected row") + ", " +
+                                         counted(allowed + protectedRows, "vector") + " are kept"
+                                   : QString());
   if (cut()) showRule(cut()->rule());
 }
 

@@ -27,6 +27,8 @@ public:
 signals:
   /// The menu changed. This set is meant to keep its clusters.
   void carryChosen(coppice::CutRule::Kind kind);
+  /// The menu's last entry was chosen.
+  void budgetWanted();
   /// A pool factor or a height was typed.
   void ruleTyped(const coppice::CutRule& rule);
 
@@ -42,6 +44,8 @@ private:
   CountSlider* slider_;
   QSpinBox* count_;
   ElidedLabel* ties_;
+  /// Explains why the table's count of vectors kept is larger than the count of clusters.
+  ElidedLabel* kept_;
   QComboBox* carry_;
   QDoubleSpinBox* value_;
 };

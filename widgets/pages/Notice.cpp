@@ -8,6 +8,15 @@
 #include "widgets/theme/Theme.h"
 
 namespace coppice {
+namespace {
+
+/// A message ends with its cause, so a long one is cut in the middle.
+QString shortened(const QString& text) {
+  constexpr int longest = 900;
+  return text.size() <= longest ? text : text.left(longest / 2) + "…" + text.right(longest / 2);
+}
+
+}  // namespace
 
 Notice::Notice(QWidget* parent) : QFrame(parent), text_(plainLabel({})) {
   text_->setWordWrap(true);
@@ -19,7 +28,7 @@ Notice::Notice(QWidget* parent) : QFrame(parent), text_(plainLabel({})) {
   setRole(dismiss, "flat");
   connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
   expiry_.setSingleShot(true);
-  connect(&expiry_, &QTimer::timeout, this, &QWidget::hide);
+  connect(&expiry_, &QTimer::timeout, this, &Notice::clear);
 
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins(18, 6, 8, 6);
@@ -29,11 +38,9 @@ Notice::Notice(QWidget* parent) : QFrame(parent), text_(plainLabel({})) {
 }
 
 void Notice::say(Tone tone, const QString& text) {
-  constexpr int longest = 900;
-  tone_ = tone;
+  tone_ = lasting_.isEmpty() ? tone : Tone::Failure;
   showsAside_ = false;
-  // A message ends with its cause, so a long name in it gives way in the middle.
-  text_->setText(text.size() <= longest ? text : text.left(longest / 2) + "…" + text.right(longest / 2));
+  text_->setText((lasting_ + '\n' + shortened(text)).trimmed());
   expiry_.stop();
   if (tone == Tone::Done) expiry_.start(12'000);
   show();
@@ -41,10 +48,24 @@ void Notice::say(Tone tone, const QString& text) {
 }
 
 void Notice::setAside(const QString& text) {
-  if (showsAside_ && text.isEmpty()) hide();
+  if (showsAside_ && text.isEmpty()) clear();
   if (text.isEmpty() || (!isHidden() && tone_ == Tone::Failure)) return;
   say(Tone::Warning, text);
   showsAside_ = true;
+}
+
+void Notice::insist(const QString& text) {
+  lasting_ = shortened(text);
+  clear();
+}
+
+void Notice::clear() {
+  lasting_.isEmpty() ? hide() : say(Tone::Failure, {});
+}
+
+void Notice::setVisible(bool visible) {
+  if (!visible) lasting_.clear();
+  QFrame::setVisible(visible);
 }
 
 QString Notice::text() const {

@@ -21,6 +21,11 @@ public:
   void say(Tone tone, const QString& text);
   /// A warning about what is on show: it goes when that does, and never displaces a failure.
   void setAside(const QString& text);
+  /// A failure that only the user can dismiss, such as that of an export. Later messages stand below it.
+  void insist(const QString& text);
+  /// Takes away every message but that one.
+  void clear();
+  void setVisible(bool visible) override;
   /// Empty while it is hidden.
   [[nodiscard]] QString text() const;
 
@@ -29,6 +34,7 @@ protected:
 
 private:
   QLabel* text_;
+  QString lasting_;
   QTimer expiry_;
   Tone tone_ = Tone::Done;
   bool showsAside_ = false;

@@ -91,6 +91,15 @@ int SetModel::rowOf(std::int64_t set) const {
   return found == order_.end() ? -1 : static_cast<int>(found - order_.begin());
 }
 
+int SetModel::rowNamed(const QString& name) const {
+  for (const Qt::CaseSensitivity letterCase : {Qt::CaseSensitive, Qt::CaseInsensitive}) {
+    const auto isNamed = [&](std::int64_t set) { return nameOf(set).compare(name, letterCase) == 0; };
+    const auto found = std::ranges::find_if(order_, isNamed);
+    if (found != order_.end()) return static_cast<int>(found - order_.begin());
+  }
+  return -1;
+}
+
 SetVerdict SetModel::verdictOf(std::int64_t set) const {
   return set < std::ssize(verdicts_) ? verdicts_[set] : SetVerdict();
 }
@@ -135,7 +144,7 @@ QVariant SetModel::headerData(int section, Qt::Orientation orientation, int role
   if (role == Qt::DisplayRole)
     return QStringList{tr("name"), tr("rows"), tr("kept"), tr("loss"), tr("verdict")}.value(section);
   if (role == Qt::TextAlignmentRole) {
-    return (Qt::AlignVCenter | (section == Rows || section == Kept ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+    return (Qt::AlignVCenter | (section == Name || section == Verdict ? Qt::AlignLeft : Qt::AlignRight)).toInt();
   }
   if (role == Qt::InitialSortOrderRole) return section == Name ? Qt::AscendingOrder : Qt::DescendingOrder;
   if (role == Qt::ToolTipRole && section == Kept) return tr("Vectors after pooling: clusters and protected rows");

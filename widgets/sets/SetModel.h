@@ -8,8 +8,8 @@
 
 namespace coppice {
 
-/// The sets that pass the filter, in the order asked for. It keeps a number for each and nothing else, so that a
-/// hundred thousand cost no more than sorting them.
+/// The sets that pass the filter, in the order asked for. It keeps only their numbers, so that even
+/// 100,000 sets are quick to sort and filter.
 class SetModel : public QAbstractTableModel {
   Q_OBJECT
 
@@ -28,6 +28,8 @@ public:
   [[nodiscard]] std::int64_t setAt(int row) const { return order_[row]; }
   /// -1 if the filter hides it.
   [[nodiscard]] int rowOf(std::int64_t set) const;
+  /// The row of the set with this whole name, or -1. Letter case counts only where two names differ in nothing else.
+  [[nodiscard]] int rowNamed(const QString& name) const;
   [[nodiscard]] SetFigures figuresOf(std::int64_t set) const { return figures_ ? (*figures_)[set] : SetFigures(); }
   [[nodiscard]] SetVerdict verdictOf(std::int64_t set) const;
   /// The largest loss, which fills its bar.

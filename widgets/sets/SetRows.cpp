@@ -13,9 +13,11 @@ namespace coppice {
 namespace {
 
 constexpr int padding = 6;
+constexpr int barWidth = 26;
 
-/// Counts stand to the right and names to the left, so they can do without the margins between them.
+/// Where a cell's text goes. Figures are aligned right, so they need no margin on their left.
 QRect insideOf(const QRect& cell, int column) {
+  if (column == SetModel::Loss) return cell.adjusted(0, 0, -barWidth - 2 * padding + 2, 0);
   const bool isCount = column == SetModel::Rows || column == SetModel::Kept;
   return cell.adjusted(isCount ? 0 : padding, 0, column == SetModel::Name ? -2 : -padding, 0);
 }
@@ -66,7 +68,7 @@ public:
     if (index.column() == SetModel::Name) box.setLeft(box.left() + drawMark(*painter, box, figures.state));
     if (index.column() == SetModel::Verdict) ink = inkOf(model_.verdictOf(set).tone);
     if (index.column() == SetModel::Loss && figures.state == SetFigures::State::Bad) ink = theme().danger;
-    if (index.column() == SetModel::Loss && figures.loss > 0) drawBar(*painter, box, figures.loss);
+    if (index.column() == SetModel::Loss && figures.loss > 0) drawBar(*painter, option.rect, figures.loss);
     drawText(*painter, box, index.data(Qt::TextAlignmentRole).toInt(), index.data().toString(), ink);
     painter->restore();
   }
@@ -86,14 +88,14 @@ private:
     return painter.fontMetrics().horizontalAdvance(mark);
   }
 
-  void drawBar(QPainter& painter, const QRect& box, float loss) const {
-    QRectF bar = box.adjusted(-3, 5, 2, -5);
-    // Against the worst set, so that sets can be told apart at any cut; but slight losses stay slight.
-    bar.setWidth(bar.width() * loss / std::max(model_.worstLoss(), 0.1F));
+  void drawBar(QPainter& painter, const QRect& cell, float loss) const {
+    QRectF bar(cell.right() - barWidth - padding + 2, cell.center().y() - 3, barWidth, 8);
+    // The worst set fills its bar, so that sets can be told apart at any cut, unless even its loss is under 10%.
+    bar.setWidth(barWidth * std::min(1.0F, loss / std::max(model_.worstLoss(), 0.1F)));
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(theme().tint(theme().contrast, 0.38));
-    painter.drawRoundedRect(bar, 3, 3);
+    painter.setBrush(theme().tint(theme().contrast, 0.6));
+    painter.drawRoundedRect(bar, 2, 2);
   }
 
   const SetModel& model_;
@@ -122,9 +124,10 @@ void SetRows::fitColumns(std::int64_t mostRows) {
   const auto fit = [this](int column, const QString& widest, int margins) {
     setColumnWidth(column, fontMetrics().horizontalAdvance(widest) + margins + 1);
   };
-  fit(SetModel::Rows, countText(std::max<std::int64_t>(mostRows, 1000)), padding);
-  fit(SetModel::Kept, countText(std::max<std::int64_t>(mostRows, 1000)), padding);
-  fit(SetModel::Loss, "100%", 2 * padding);
+  const QString widest = mostRows < 1000 ? "0000" : countText(mostRows);
+  fit(SetModel::Rows, widest, padding);
+  fit(SetModel::Kept, widest, padding);
+  fit(SetModel::Loss, "100%", barWidth + 2 * padding - 2);
   fit(SetModel::Verdict, "equivalent", 2 * padding);
 }
 

@@ -20,6 +20,7 @@ SetTable::SetTable(QWidget* parent)
       filter_(new QLineEdit),
       rows_(new SetRows(*model_)),
       summary_(plainLabel({}, "muted")) {
+  count_->setObjectName("aside");
   filter_->setObjectName("setFilter");
   filter_->setAccessibleName(tr("Filter sets by name"));
   filter_->setPlaceholderText(tr("Filter"));
@@ -30,14 +31,9 @@ SetTable::SetTable(QWidget* parent)
   setMinimumWidth(210);
   setUpRows();
 
-  auto* heading = new QHBoxLayout;
-  heading->setContentsMargins(6, 0, 6, 2);
-  heading->addWidget(plainLabel(tr("Sets"), "title"));
-  heading->addStretch();
-  heading->addWidget(count_);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(8, 2, 8, 8);
-  layout->addLayout(heading);
+  layout->addWidget(count_);
   layout->addWidget(filter_);
   layout->addWidget(rows_);
   layout->addWidget(summary_);
@@ -50,11 +46,21 @@ SetTable::SetTable(QWidget* parent)
     const bool severalSelected = selection.size() > 1 || (selection.size() == 1 && selection.first().height() > 1);
     if (!severalSelected && rows_->horizontalHeader()->sortIndicatorSection() >= SetModel::Kept) arrange();
   });
-  connect(filter_, &QLineEdit::textChanged, this, &SetTable::arrange);
-  connect(filter_, &QLineEdit::returnPressed, this, [this] {
-    if (model_->rowOf(current_) < 0) step(1);
-    rows_->setFocus();
+  connect(filter_, &QLineEdit::textChanged, this, [this] {
+    arrange();
+    rows_->scrollTo(rows_->currentIndex(), QAbstractItemView::PositionAtCenter);
   });
+  connect(filter_, &QLineEdit::returnPressed, this, &SetTable::chooseFiltered);
+}
+
+/// A set of exactly that name wins. Otherwise the current set stays if it passes the filter, or the first one opens.
+void SetTable::chooseFiltered() {
+  if (const int named = model_->rowNamed(filter_->text()); named >= 0) {
+    rows_->goToRow(named);
+  } else if (model_->rowOf(current_) < 0) {
+    step(1);
+  }
+  rows_->setFocus();
 }
 
 void SetTable::setUpRows() {

@@ -16,7 +16,7 @@ class SetModel;
 class SetRows;
 
 /// Every set with its rows, clusters and loss, to sort, filter and pick from. Sets are known by their place in the
-/// file. Its children are named "setFilter" and "setRows".
+/// file. Its children are named "setFilter", "setRows" and, for the count of sets, "aside".
 class SetTable : public QWidget {
   Q_OBJECT
 
@@ -44,6 +44,7 @@ signals:
 
 private:
   void setUpRows();
+  void chooseFiltered();
   void arrange();
   void markCurrent();
 

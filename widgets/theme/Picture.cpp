@@ -1,8 +1,13 @@
 #include "widgets/theme/Picture.h"
 
+#include <QApplication>
 #include <QBuffer>
+#include <QPainter>
 #include <QPdfWriter>
+#include <QPicture>
 #include <QSvgGenerator>
+
+#include "widgets/theme/Theme.h"
 
 namespace coppice {
 namespace {
@@ -28,6 +33,27 @@ bool drawPdf(const Picture& picture, QIODevice& out) {
 }
 
 }  // namespace
+
+Picture Picture::captioned(const QString& caption) const {
+  constexpr int margin = 16;
+  constexpr int flags = Qt::TextWordWrap;
+  const QFont font = smallFont(QApplication::font());
+  const QRect room(margin, size.height() + margin / 2, size.width() - 2 * margin, QWIDGETSIZE_MAX);
+  const QSize whole(size.width(), QFontMetrics(font).boundingRect(room, flags, caption).bottom() + margin * 3 / 4);
+  return {whole, dotsPerInch, [=, inner = *this](QPaintDevice& device) {
+            // An SVG or PDF takes only one painter, so the picture is recorded first.
+            QPicture recording;
+            QPainter painter;
+            if (!inner.draw(recording) || !painter.begin(&device)) return false;
+            painter.fillRect(QRect({}, whole), theme().surface);
+            painter.drawPicture(0, 0, recording);
+            painter.fillRect(margin, inner.size.height(), room.width(), 1, theme().border);
+            painter.setFont(font);
+            painter.setPen(theme().muted);
+            painter.drawText(room, flags, caption);
+            return painter.end();
+          }};
+}
 
 QImage Picture::image() const {
   constexpr int density = 2;

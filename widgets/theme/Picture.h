@@ -14,6 +14,8 @@ struct Picture {
   int dotsPerInch;
   std::function<bool(QPaintDevice&)> draw;
 
+  /// This picture with a caption below it, which is broken into lines as needed.
+  [[nodiscard]] Picture captioned(const QString& caption) const;
   /// At twice the pixel density.
   [[nodiscard]] QImage image() const;
   /// As "png", "svg" or "pdf". False for any other format, or if the device fails.

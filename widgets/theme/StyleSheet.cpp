@@ -63,6 +63,10 @@ QAbstractButton[role="primary"]:hover, QAbstractButton[role="primary"]:focus { b
 QAbstractButton[role="flat"] { background: transparent; color: {muted}; border-color: transparent; min-height: 16px; }
 QAbstractButton[role="flat"]:hover, QAbstractButton[role="flat"]:focus { background: {selection}; color: {text}; }
 QAbstractButton[role="flat"]:disabled { color: {trunk}; }
+QAbstractButton[role="aside"] {
+  background: transparent; color: {muted}; border-color: transparent; font-size: {small}; min-height: 0; padding: 1px 0;
+}
+QAbstractButton[role="aside"]:hover, QAbstractButton[role="aside"]:focus { background: {selection}; color: {text}; }
 QToolButton[popupMode="2"] { padding-right: 22px; }
 QToolButton::menu-indicator {
   image: url(:/widgets/arrows/down.png); width: 10px; height: 10px;

@@ -1,0 +1,113 @@
+// The explorer's cut, its figures and the highlight. Explorer.cpp has the file, the trees and the set on show.
+
+#include <set>
+#include <utility>
+
+#include "state/Explorer.h"
+#include "state/RuleForCount.h"
+
+namespace coppice {
+
+void Explorer::setRule(const CutRule& rule) {
+  const bool changed = std::exchange(settings_.cut, rule) != rule;
+  settings_.budget.reset();
+  errands_.overtake(JobKind::Budget);
+  if (!cut_) return;
+  // Also when nothing changed: a handle that asked for more than can be had must go back.
+  if (changed) cut_ = std::make_shared<ShownCut>(cut_->sharedSet(), rule);
+  emit cutChanged();
+  if (!changed) return;
+  refreshFigures();
+  emit choicesChanged();
+}
+
+void Explorer::requestBudget(const Budget& budget) {
+  settings_.budget = budget;
+  resume();
+  meetBudget();
+}
+
+void Explorer::meetBudget() {
+  if (!settings_.budget || !source() || !forest_->isComplete()) return;
+  errands_.start(JobKind::Budget, {}, [this, forest = forest_, budget = *settings_.budget](const Job& job) {
+    // Also a budget that cannot be met is tried only once.
+    job.deliver([this] { settings_.budget.reset(); });
+    job.deliver([this, budget, height = heightForBudget(budget, *forest)] {
+      setRule({CutRule::Kind::Height, height});
+      emit budgetMet(budget);
+    });
+  });
+}
+
+void Explorer::requestClusters(int clusters) {
+  if (!cut_ || cut_->set().tree().leaves < 2) return;
+  const Linkage& tree = cut_->set().tree();
+  // A height cannot remember a count that ties deny, so a step up goes on to the next count that there is.
+  if (settings_.cut.kind == CutRule::Kind::Height && clusters == cut_->cut().clusters + 1) {
+    while (clusters < tree.leaves && cutAtCount(tree, clusters).clusters < clusters) ++clusters;
+  }
+  setRule(ruleFor(cut_->sharedSet(), settings_.cut.kind, clusters));
+}
+
+void Explorer::stepClusters(int step) {
+  if (cut_) requestClusters(cut_->asked() + step);
+}
+
+void Explorer::requestHeight(double height) {
+  if (settings_.cut.kind == CutRule::Kind::Height) {
+    setRule({CutRule::Kind::Height, height});
+  } else if (cut_) {
+    requestClusters(cutAtHeight(cut_->set().tree(), height).clusters);
+  }
+}
+
+void Explorer::carryBy(CutRule::Kind kind) {
+  if (cut_ && kind != settings_.cut.kind) setRule(ruleFor(cut_->sharedSet(), kind, cut_->asked()));
+}
+
+std::int64_t Explorer::bytesPerPooledVector() const {
+  return source()->dimensions() * static_cast<std::int64_t>(bytesOf(settings_.pooling.type));
+}
+
+void Explorer::refreshFigures() {
+  // A running sum is left to finish, and the next starts after it. So figures keep coming while the slider moves.
+  figuresAreStale_ = errands_.isBusy(JobKind::Figures);
+  if (figuresAreStale_) return;
+  const std::int64_t bytesPerVector = bytesPerPooledVector();
+  errands_.start(JobKind::Figures, {}, [this, forest = forest_, rule = settings_.cut, bytesPerVector](const Job& job) {
+    job.deliver([this, figures = figuresOf(*forest, rule, bytesPerVector)] {
+      figures_ = figures;
+      emit figuresChanged();
+    });
+  });
+}
+
+void Explorer::hover(NodeId node) {
+  setHighlight({node, highlight_.pinned, highlight_.matches});
+}
+
+void Explorer::pin(NodeId node) {
+  setHighlight({highlight_.hovered, node, highlight_.matches});
+}
+
+void Explorer::search(const QString& text) {
+  searched_ = text;
+  if (cut_) setHighlight({highlight_.hovered, highlight_.pinned, cut_->set().search(text)});
+}
+
+void Explorer::pinNextMatch() {
+  std::set<NodeId> found;
+  for (const std::int32_t row : highlight_.matches) found.insert(cut_->clusterOfRow(row));
+  found.erase(noNode);
+  if (found.empty()) return;
+  const auto next = found.upper_bound(highlight_.pinned);
+  pin(next == found.end() ? *found.begin() : *next);
+}
+
+void Explorer::setHighlight(Highlight highlight) {
+  if (highlight == highlight_) return;
+  highlight_ = std::move(highlight);
+  emit highlightChanged();
+}
+
+}  // namespace coppice

@@ -1,0 +1,64 @@
+#include "window/SettingsText.h"
+
+#include <QRegularExpression>
+#include <QStringList>
+#include <algorithm>
+
+#include "cli/Options.h"
+#include "jobs/Paths.h"
+#include "tree/CutText.h"
+#include "widgets/theme/Wording.h"
+
+namespace coppice {
+namespace {
+
+QString quotedForShell(QString word) {
+  static const QRegularExpression harmless(R"(\A[A-Za-z0-9_./=+,:@-]+\z)");
+  return harmless.match(word).hasMatch() ? word : "'" + word.replace("'", R"('\'')") + "'";
+}
+
+/// The fewest digits that read back as the same number.
+QString exactly(double number) {
+  return QString::fromStdString(fmt::format("{}", number));
+}
+
+QString metricOf(const Recipe& recipe) {
+  return QString::fromUtf8(QByteArrayView(nameOf(recipe.metric)));
+}
+
+}  // namespace
+
+QString wordsFor(const Recipe& recipe) {
+  return metricOf(recipe) + (recipe.protect > 0 ? ", " + counted(recipe.protect, "protected row") : QString());
+}
+
+QString wordsFor(const CutRule& cut) {
+  if (cut.kind == CutRule::Kind::Clusters) return counted(qRound64(cut.value), "cluster") + " in each set";
+  return cut.kind == CutRule::Kind::Height ? "height " + heightText(cut.value) : "pool factor " + exactly(cut.value);
+}
+
+QString wordsFor(const Pooling& pooling) {
+  const QString type = typeName(pooling.type);
+  if (pooling.lengthPower == 0) return type + ", means";
+  return type + (pooling.lengthPower == 1 ? ", length 1" : ", power " + exactly(pooling.lengthPower));
+}
+
+QString commandLine(const QString& command, const std::filesystem::path& input, const QString& output,
+                    const Settings& settings) {
+  QStringList words{"coppice-cli", command, textOf(input), "-o", output};
+  for (const std::string& argument : argumentsOf(settings)) words << QString::fromStdString(argument);
+  std::ranges::transform(words, words.begin(), quotedForShell);
+  return words.join(' ');
+}
+
+QString pythonLine(const Settings& settings) {
+  // Python's keyword is the command's option with an underscore.
+  QStringList arguments{"sets", QString::fromStdString(textOf(settings.cut)).replace("pool-factor", "pool_factor")};
+  arguments << QString(R"(metric="%1")").arg(metricOf(settings.recipe));
+  if (settings.recipe.protect > 0) arguments << "protect=" + QString::number(settings.recipe.protect);
+  const double power = settings.pooling.lengthPower;
+  if (power != 0) arguments << (power == 1 ? "normalize=True" : "length_power=" + exactly(power));
+  return "pooled = coppice.pool(" + arguments.join(", ") + ")";
+}
+
+}  // namespace coppice
