@@ -1,16 +1,14 @@
 #pragma once
 
 #include "pipeline/Settings.h"
-#include "pool/Pooling.h"
 #include "score/QueryScores.h"
 #include "score/Report.h"
 
 namespace coppice {
 
 struct ScoreJob {
-  /// Its cut is not used.
+  /// Its cut and budget are not used.
   Settings settings;
-  Pooling pooling;
   /// Empty asks for the whole curve.
   std::vector<CutRule> cuts;
   /// Hears whole sentences, on the calling thread.
@@ -19,7 +17,9 @@ struct ScoreJob {
 
 struct ScoredFile {
   ScoreReport report;
-  /// What built the trees.
+  /// The sets that were scored; bad ones may have been left out.
+  std::int64_t sets = 0;
+  /// What scored them.
   EngineStatus engine;
 };
 

@@ -152,12 +152,10 @@ Rankings Scorer::rankings() const {
   return rankings;
 }
 
-bool Scorer::isOnGpu() const {
-  return state_->onGpu;
-}
-
-const std::string& Scorer::fallbackReason() const {
-  return state_->fallbackReason;
+EngineStatus Scorer::status() const {
+  if (state_->onGpu) return {true, fmt::format("GPU {}", state_->options.device)};
+  const int threads = threadsFor(state_->options.threads);
+  return {false, fmt::format("CPU, {} thread{}", threads, threads == 1 ? "" : "s"), state_->fallbackReason};
 }
 
 }  // namespace coppice

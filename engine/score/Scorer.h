@@ -30,9 +30,8 @@ public:
 
   /// The rankings of all the documents added so far.
   [[nodiscard]] Rankings rankings() const;
-  [[nodiscard]] bool isOnGpu() const;
-  /// Why `Auto` is on the CPU although it looked for a card; otherwise empty.
-  [[nodiscard]] const std::string& fallbackReason() const;
+  /// The name is "GPU 0" or "CPU, 8 threads". There is a reason only where `Auto` looked for a card and fell back.
+  [[nodiscard]] EngineStatus status() const;
 
 private:
   struct State;

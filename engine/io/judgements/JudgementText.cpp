@@ -1,0 +1,144 @@
+#include "io/judgements/JudgementText.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cmath>
+#include <span>
+
+#include "core/Error.h"
+#include "io/trees/TextTable.h"
+
+namespace coppice {
+namespace {
+
+// What headers call the columns, in lower case and without punctuation. Where a table has two of a list, the first
+// wins.
+constexpr std::array queryWords{"queryid", "qid", "topicid", "questionid", "query", "topic"};
+constexpr std::array documentWords{"corpusid", "docid", "documentid", "docno", "passageid", "pid", "doc", "document"};
+constexpr std::array gradeWords{"relevance", "grade", "rel", "judgement", "judgment", "label", "score", "rating"};
+
+constexpr double largestGrade = 1e6;
+/// The separator and the columns are chosen by this much of the text.
+constexpr std::size_t sampleBytes = 65'536;
+
+struct Columns {
+  std::size_t query;
+  std::size_t document;
+  std::size_t grade;
+};
+
+constexpr Columns trecColumns{0, 2, 3};
+constexpr Columns plainColumns{0, 1, 2};
+
+struct Format {
+  char separator = ' ';
+  Columns columns = trecColumns;
+  /// 0 without a header. Then a row has no other cells than its columns.
+  std::int64_t headerLine = 0;
+};
+
+void forEachRow(std::string_view text, char separator, const std::function<void(const TextRow&)>& take) {
+  if (separator != ' ') return splitTable(text, separator, take);
+  // TREC's files mix tabs and spaces.
+  std::string spaced(text);
+  std::ranges::replace(spaced, '\t', ' ');
+  splitTable(spaced, separator, take);
+}
+
+std::optional<Columns> columnsNamedIn(const TextRow& row) {
+  if (row.cell(0) == "#") return std::nullopt;
+  std::vector<std::string> words;
+  for (const std::string& cell : row.cells) {
+    std::string& word = words.emplace_back();
+    for (const unsigned char letter : cell) {
+      if (std::isalnum(letter) != 0) word += static_cast<char>(std::tolower(letter));
+    }
+  }
+  const auto columnOf = [&](std::span<const char* const> names) -> std::size_t {
+    const auto name = std::ranges::find_first_of(names, words);
+    return name == names.end() ? words.size() : std::ranges::find(words, *name) - words.begin();
+  };
+  const Columns columns{columnOf(queryWords), columnOf(documentWords), columnOf(gradeWords)};
+  if (std::max({columns.query, columns.document, columns.grade}) == words.size()) return std::nullopt;
+  return columns;
+}
+
+/// The first separator that shows a header, or else the one that gives the most judgements.
+Format formatOf(std::string_view text) {
+  Format best;
+  int mostMerit = 0;
+  // The comma comes after those that leave a decimal comma whole.
+  for (const char separator : {'\t', ';', '|', ',', ' '}) {
+    std::optional<Format> headed;
+    int trecMerit = 0;
+    int plainMerit = 0;
+    forEachRow(text.substr(0, sampleBytes), separator, [&](const TextRow& row) {
+      if (const auto columns = headed ? std::nullopt : columnsNamedIn(row))
+        headed = Format{separator, *columns, row.line};
+      if (!numberIn(row.cells.back())) return;
+      plainMerit += row.cells.size() == 3 ? 2 : 0;
+      if (row.cells.size() == 4) trecMerit += row.cell(1) == "0" || row.cell(1) == "Q0" ? 3 : 2;
+    });
+    if (headed) return *headed;
+    if (std::max(trecMerit, plainMerit) <= mostMerit) continue;
+    mostMerit = std::max(trecMerit, plainMerit);
+    best = {separator, trecMerit >= plainMerit ? trecColumns : plainColumns};
+  }
+  return best;
+}
+
+/// Why the row is no judgement; empty if it is one.
+std::string faultOf(const TextRow& row, const Format& format) {
+  const auto [query, document, grade] = format.columns;
+  if (format.headerLine == 0 && row.cells.size() != grade + 1) {
+    if (row.cells.size() == 6 && row.cell(1) == "Q0") return "this is a run of search results, not judgements";
+    return fmt::format("it has {} cell{}, but a judgement has {}: query, {}document, grade", row.cells.size(),
+                       row.cells.size() == 1 ? "" : "s", grade + 1, document == 2 ? "iteration, " : "");
+  }
+  if (row.cell(query).empty()) return "it names no query";
+  if (row.cell(document).empty()) return "it names no document";
+  if (row.cell(grade).empty()) return "it has no grade";
+  const double number = numberIn(row.cell(grade)).value_or(NAN);
+  if (number != std::round(number)) return fmt::format(R"(the grade "{:.40}" is not a whole number)", row.cell(grade));
+  return std::abs(number) > largestGrade ? fmt::format("the grade {} is past the limit of a million", number) : "";
+}
+
+/// Whether a row that is no judgement was never meant as one. Above the first judgement, that goes for a title or a
+/// header in other words; a damaged judgement is told from those by the digits in its ids.
+bool isHarmless(const TextRow& row, const Format& format, bool isAboveFirst) {
+  if (row.cell(0).starts_with('#') || columnsNamedIn(row)) return true;
+  const bool startsWithId = row.cell(0).find_first_of("0123456789") != std::string_view::npos;
+  return isAboveFirst && format.headerLine == 0 && (row.cells.size() == 1 || !startsWithId);
+}
+
+/// pandas heads columns that have no names with their numbers.
+bool isNumberedHeader(const TextRow& row) {
+  return row.cells == std::vector<std::string>{"0", "1", "2", "3"};
+}
+
+}  // namespace
+
+std::vector<Judgement> parseJudgements(std::string_view text, std::string_view origin) {
+  constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());
+  const Format format = formatOf(text);
+  std::vector<Judgement> judgements;
+  forEachRow(text, format.separator, [&](const TextRow& row) {
+    if (row.line <= format.headerLine || row.cell(0) == "#" || (judgements.empty() && isNumberedHeader(row))) return;
+    if (const std::string fault = faultOf(row, format); !fault.empty()) {
+      if (isHarmless(row, format, judgements.empty())) return;
+      throw Error("{}: line {}: {}.", origin, row.line, fault);
+    }
+    const auto [query, document, grade] = format.columns;
+    judgements.push_back(
+        {row.cells[query], row.cells[document], static_cast<std::int32_t>(*numberIn(row.cells[grade]))});
+  });
+  if (!judgements.empty()) return judgements;
+  throw Error(
+      "{}: it holds no judgements. Give four columns (query, 0, document, grade), or three under the header query-id, "
+      "corpus-id, score.",
+      origin);
+}
+
+}  // namespace coppice

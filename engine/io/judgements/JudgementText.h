@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "core/Judgement.h"
+
+namespace coppice {
+
+/// Reads TREC's four columns (query, iteration, document, grade), three without the iteration, or any table whose
+/// header names those three, as BEIR's does. Throws an `Error` that starts with `origin` and gives the line.
+[[nodiscard]] std::vector<Judgement> parseJudgements(std::string_view text, std::string_view origin);
+
+}  // namespace coppice

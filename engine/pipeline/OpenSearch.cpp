@@ -1,0 +1,81 @@
+#include "pipeline/OpenSearch.h"
+
+#include "io/judgements/JudgementFile.h"
+#include "pipeline/BatchBudget.h"
+#include "pipeline/SetQueue.h"
+
+namespace coppice {
+namespace {
+
+Names namesOf(const Source& source) {
+  std::vector<std::string> names(source.size());
+  for (SetIndex set = 0; set < source.size(); ++set) names[set] = source.name(set);
+  return Names(std::move(names));
+}
+
+void refuseRepeatedNames(const Source& source, const Names& names) {
+  if (const auto repetition = names.repetition()) {
+    throw Error("{}: {}. Rankings and judgements tell sets apart by name, so give each a name of its own.",
+                source.path().string(), *repetition);
+  }
+}
+
+Queries readQueries(const Source& source, const Progress& progress) {
+  Queries queries;
+  SetQueue queue(setRange(0, source.size()));
+  SetBatch batch;
+  while (queries.size() < source.size()) {
+    const std::vector<SetIndex> sets = queue.take(BatchBudget(source, BatchBudget::mostBytes));
+    source.read(sets, Metric::Cosine, batch);
+    for (std::size_t i = 0; i < sets.size(); ++i) {
+      try {
+        queries.add(batch.sets[i], source.name(sets[i]));
+      } catch (const Error& error) {
+        const std::string_view cause = error.what();
+        throw Error("{}{} {}.", source.placeOf(sets[i]), cause.starts_with("row ") ? "," : ":", cause);
+      }
+    }
+    progress.report(static_cast<double>(queries.size()) / static_cast<double>(source.size()));
+  }
+  return queries;
+}
+
+}  // namespace
+
+Search openSearch(const Source& documents, const Source& queries, const std::filesystem::path& judgements,
+                  const Progress& progress) {
+  if (queries.size() == 0) throw Error("{} holds no queries.", queries.path().string());
+  if (queries.dimensions() != documents.dimensions()) {
+    throw Error("{}: the queries have {} dimensions, but the documents of {} have {}. Embed both with the same model.",
+                queries.path().string(), queries.dimensions(), documents.path().string(), documents.dimensions());
+  }
+  Search search{.documents = namesOf(documents)};
+  refuseRepeatedNames(documents, search.documents);
+  refuseRepeatedNames(queries, namesOf(queries));
+  search.queries = readQueries(queries, progress);
+  if (!judgements.empty()) search.judge(readJudgements(judgements), judgements.string());
+  return search;
+}
+
+Search openProbeSearch(const Source& documents, const Progress& progress) {
+  Search search{.documents = namesOf(documents)};
+  for (const SetIndex set : sampleOfSets(documents.size())) {
+    progress.throwIfCancelled();
+    try {
+      search.queries.addProbe(set, documents.read(set).sets.front(), documents.name(set));
+    } catch (const Error&) {
+      // A set that cannot be read gives no probe. Linking reports it, or leaves it out if asked to.
+      continue;
+    }
+  }
+  if (documents.size() < 2 || search.queries.size() == 0) {
+    throw Error("{}: without queries, some sets must search for the others, but it has too few sets with good vectors.",
+                documents.path().string());
+  }
+  if (const auto repetition = search.documents.repetition()) {
+    search.notes.push_back(fmt::format("{}: {}.", documents.path().string(), *repetition));
+  }
+  return search;
+}
+
+}  // namespace coppice
