@@ -31,7 +31,13 @@ void append(Queries& queries, const SetView& set, std::int32_t count, std::strin
   const std::int64_t first = queries.offsets.back();
   queries.rows.resize((first + count) * set.columns);
   for (std::int64_t i = 0; i < count; ++i) {
-    set.readRow(static_cast<std::int32_t>(i * set.rows / count), &queries.rows[(first + i) * set.columns]);
+    const auto row = static_cast<std::int32_t>(i * set.rows / count);
+    float* widened = &queries.rows[(first + i) * set.columns];
+    if (set.scalar == Scalar::Float64) {
+      set.readRow(row, widened);
+    } else {
+      scaleRow(set, row, 1, widened);
+    }
   }
   queries.offsets.push_back(first + count);
   queries.names.push_back(std::move(name));
