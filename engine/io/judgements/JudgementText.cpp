@@ -109,13 +109,32 @@ std::string faultOf(const TextRow& row, const Format& format) {
 bool isHarmless(const TextRow& row, const Format& format, bool isAboveFirst) {
   if (row.cell(0).starts_with('#') || columnsNamedIn(row)) return true;
   const bool startsWithId = row.cell(0).find_first_of("0123456789") != std::string_view::npos;
-  return isAboveFirst && format.headerLine == 0 && (row.cells.size() == 1 || !startsWithId);
+  return isAboveFirst &&
+         (format.headerLine > 0 ? row.line < format.headerLine : row.cells.size() == 1 || !startsWithId);
 }
 
 /// pandas heads columns that have no names with their numbers.
 bool isNumberedHeader(const TextRow& row) {
   return row.cells == std::vector<std::string>{"0", "1", "2", "3"};
 }
+
+/// Row numbers before query, document and grade look like TREC's four columns, and would pass for the queries.
+class RowNumberWatch {
+public:
+  void see(const TextRow& row) {
+    if (rows_++ == 0) first_ = row;
+    countsUp_ = countsUp_ && numberIn(row.cell(0)) == numberIn(first_.cell(0)).value_or(NAN) + rows_ - 1;
+    iterationVaries_ = iterationVaries_ || row.cell(1) != first_.cell(1);
+  }
+
+  [[nodiscard]] bool sawRowNumbers() const { return countsUp_ && iterationVaries_; }
+
+private:
+  TextRow first_;
+  double rows_ = 0;
+  bool countsUp_ = true;
+  bool iterationVaries_ = false;
+};
 
 }  // namespace
 
@@ -124,16 +143,22 @@ std::vector<Judgement> parseJudgements(std::string_view text, std::string_view o
   if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());
   const Format format = formatOf(text);
   std::vector<Judgement> judgements;
+  RowNumberWatch watch;
   forEachRow(text, format.separator, [&](const TextRow& row) {
-    if (row.line <= format.headerLine || row.cell(0) == "#" || (judgements.empty() && isNumberedHeader(row))) return;
+    if (row.cell(0) == "#" || (judgements.empty() && isNumberedHeader(row))) return;
     if (const std::string fault = faultOf(row, format); !fault.empty()) {
       if (isHarmless(row, format, judgements.empty())) return;
       throw Error("{}: line {}: {}.", origin, row.line, fault);
     }
+    if (format.headerLine == 0 && row.cells.size() == 4) watch.see(row);
     const auto [query, document, grade] = format.columns;
     judgements.push_back(
         {row.cells[query], row.cells[document], static_cast<std::int32_t>(*numberIn(row.cells[grade]))});
   });
+  if (watch.sawRowNumbers()) {
+    throw Error("{}: its first column counts the rows. Remove it, or head the others query-id, corpus-id, score.",
+                origin);
+  }
   if (!judgements.empty()) return judgements;
   throw Error(
       "{}: it holds no judgements. Give four columns (query, 0, document, grade), or three under the header query-id, "
