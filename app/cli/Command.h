@@ -16,6 +16,9 @@ struct Command {
   std::function<ExitStatus(const Progress& progress)> run;
 };
 
+/// Prints how the input was understood, and its warnings.
+void sayHowItWasRead(const Source& source);
+
 [[nodiscard]] Command addInfo(CLI::App& program);
 [[nodiscard]] Command addLink(CLI::App& program);
 [[nodiscard]] Command addPool(CLI::App& program);

@@ -3,6 +3,7 @@
 
 #include "cli/Command.h"
 #include "cli/Console.h"
+#include "io/ResultFormat.h"
 
 namespace coppice {
 namespace {
@@ -34,6 +35,50 @@ Json describe(const Source& source) {
           {"grids", grids}};
 }
 
+/// The command that writes the file again. A budget shows as the height that it came to.
+std::string commandOf(const std::string& path, Product product, const Provenance& made) {
+  const bool pools = product == Product::Pooled;
+  const Settings settings{.input = made.source.options,
+                          .recipe = made.recipe,
+                          .cut = made.cut,
+                          .pooling = pools ? Pooling{made.lengthPower, made.pooledType} : Pooling()};
+  std::vector<std::string> words{"coppice-cli", pools ? "pool" : "link", made.source.path.string(), "-o", path};
+  std::ranges::move(argumentsOf(settings), std::back_inserter(words));
+  if (made.shard.count > 1) words.insert(words.end(), {"--shard", textOf(made.shard)});
+  return commandLineOf(words);
+}
+
+Json describeMaking(const std::string& path, Product product) {
+  const Provenance made = readProvenance(Hdf5File(path), path);
+  return {{"engine", made.engine}, {"command", commandOf(path, product, made)}};
+}
+
+Json describeTrees(const std::string& path) {
+  const Hdf5File file(path);
+  const std::vector<std::int64_t> counts = file.open("/counts")->integers();
+  Json facts{{"reading", fmt::format("The trees and labels of {}.", countOf(std::ssize(counts), "set"))},
+             {"sets", counts.size()},
+             {"rows", file.open("/labels")->size()},
+             {"clusters", std::reduce(counts.begin(), counts.end())}};
+  facts.update(describeMaking(path, Product::Trees));
+  return facts;
+}
+
+Json describe(const Request& request, const Progress& progress) {
+  const std::optional<Product> product = productOf(request.input);
+  if (product == Product::Trees) return describeTrees(request.input);
+  const Source source(request.input, request.settings.input, progress);
+  for (const InputWarning& warning : source.warnings()) warn(warning.text);
+  Json facts = describe(source);
+  try {
+    if (product) facts.update(describeMaking(request.input, *product));
+  } catch (const Error& error) {
+    // The vectors can be read all the same.
+    warn(error.what());
+  }
+  return facts;
+}
+
 void show(const Json& facts, bool asJson) {
   hideProgress();
   if (asJson) return fmt::print("{}\n", facts.dump(2, ' ', false, Json::error_handler_t::replace));
@@ -46,13 +91,15 @@ void show(const Json& facts, bool asJson) {
 }  // namespace
 
 Command addInfo(CLI::App& program) {
-  CLI::App* parser = program.add_subcommand("info", "Say how a file is understood");
+  CLI::App* parser = program.add_subcommand("info", "Say how a file is understood, or how it was made");
   const auto request = std::make_shared<Request>();
-  parser->add_option("IN", request->input, "An HDF5 or .npy file of embeddings")->required()->type_name("");
+  parser->add_option("IN", request->input, "A file or folder of embeddings, or a file of trees")
+      ->required()
+      ->type_name("");
   parser->add_flag("--json", request->json, "Answer in JSON");
   addInputOptions(*parser, request->settings);
   return {parser, [request](const Progress& progress) {
-            show(describe(Source(request->input, request->settings.input, progress)), request->json);
+            show(describe(*request, progress), request->json);
             return ExitStatus::Done;
           }};
 }

@@ -13,7 +13,8 @@ struct Request {
 };
 
 ExitStatus run(const Request& request, const Progress& progress) {
-  if (CLI::detail::to_lower(request.output).ends_with(".csv")) throw Error("{}: merge writes HDF5.", request.output);
+  const std::string ending = CLI::detail::to_lower(std::filesystem::path(request.output).extension());
+  if (ending == ".csv" || ending == ".npy" || ending == ".nwk") throw Error("{}: merge writes HDF5.", request.output);
   const std::vector<std::filesystem::path> parts(request.parts.begin(), request.parts.end());
   const MergeSummary summary = mergeShards(parts, request.output, progress);
   std::ranges::for_each(summary.warnings, warn);

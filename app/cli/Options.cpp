@@ -139,4 +139,17 @@ std::vector<std::string> argumentsOf(const Settings& settings) {
   return arguments;
 }
 
+std::string commandLineOf(std::span<const std::string> words) {
+  const auto isHarmless = [](unsigned char letter) {
+    return letter < 128 &&
+           (std::isalnum(letter) != 0 || std::string_view("_./=+,:@%-").find(letter) != std::string::npos);
+  };
+  std::vector<std::string> quoted;
+  for (const std::string& word : words) {
+    const bool isPlain = !word.empty() && std::ranges::all_of(word, isHarmless);
+    quoted.push_back(isPlain ? word : "'" + CLI::detail::find_and_replace(word, "'", R"('\'')") + "'");
+  }
+  return fmt::format("{}", fmt::join(quoted, " "));
+}
+
 }  // namespace coppice

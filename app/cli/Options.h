@@ -25,4 +25,7 @@ void addEngineOptions(CLI::App& command, Settings& settings);
 /// `link` takes no pooling options, so reset `pooling` for it.
 [[nodiscard]] std::vector<std::string> argumentsOf(const Settings& settings);
 
+/// The words as one line for a POSIX shell, quoted where they must be.
+[[nodiscard]] std::string commandLineOf(std::span<const std::string> words);
+
 }  // namespace coppice

@@ -6,7 +6,6 @@
 #include <map>
 #include <set>
 
-#include "io/InputFile.h"
 #include "io/OutputFile.h"
 #include "io/ResultFormat.h"
 
@@ -18,29 +17,38 @@ struct Part {
   Product product;
   Provenance provenance;
   ResultSize size;
+  std::string type;
+  std::vector<SetIndex> sets;
 };
 
 Part inspect(const std::filesystem::path& path) {
-  const auto product = kindOfFile(path) == FileKind::Hdf5 ? productOf(Hdf5File(path)) : std::nullopt;
+  const auto product = productOf(path);
   if (!product) throw Error("{} is not an HDF5 file that link or pool wrote.", path.string());
   const Hdf5File file(path);
-  Shape rows = file.open(product == Product::Pooled ? "/embeddings" : "/labels")->shape();
+  const auto perRow = file.open(product == Product::Pooled ? "/embeddings" : "/labels");
+  Shape rows = perRow->shape();
   rows.resize(2, 1);
-  return {path.string(),
-          *product,
-          readProvenance(file, path.string()),
-          {file.open("/set_index")->size(), rows[0], rows[1]}};
+  const Provenance provenance = readProvenance(file, path.string());
+  std::vector<SetIndex> sets = file.open("/set_index")->integers();
+  requireDistinctSets(sets, path.string());
+  const ResultSize size{std::ssize(sets), rows[0], rows[1], provenance.pooledType};
+  return {path.string(), *product, provenance, size, perRow->type().name(), std::move(sets)};
 }
 
 /// All that shards of one run agree on. The source's path is not among it: machines may mount it in different places.
 std::map<std::string_view, std::string> traitsOf(const Part& part) {
-  const auto& [source, recipe, cut, engine, shard, normalized] = part.provenance;
+  const auto& [source, recipe, cut, engine, shard, lengthPower, pooledType] = part.provenance;
   return {{"command", part.product == Product::Pooled ? "pool" : "link"},
           {"input's fingerprint", source.fingerprint},
           {"--dataset", source.options.dataset},
+          {"--layer", source.options.layer ? std::to_string(*source.options.layer) : "none"},
+          {"--transpose", source.options.transpose ? "on" : "off"},
+          {"--bfloat16", source.options.bfloat16 ? "on" : "off"},
           {"--metric", std::string(nameOf(recipe.metric))},
           {"--protect", std::to_string(recipe.protect)},
-          {"--normalize", normalized ? "on" : "off"},
+          {"--normalize", lengthPower == 1 ? "on" : "off"},
+          {"length power", fmt::format("{}", lengthPower)},
+          {"number type", part.product == Product::Pooled ? part.type : ""},
           {"cut", textOf(cut)},
           {"number of shards", std::to_string(shard.count)}};
 }
@@ -69,6 +77,12 @@ void requireOneWholeRun(std::span<const Part> parts) {
               lacking > std::ssize(missing) ? " and more" : "");
 }
 
+void requireEachSetOnce(std::span<const Part> parts) {
+  std::vector<SetIndex> sets;
+  for (const Part& part : parts) sets.insert(sets.end(), part.sets.begin(), part.sets.end());
+  requireDistinctSets(std::move(sets), fmt::format("The shards {} to {}", parts.front().path, parts.back().path));
+}
+
 MergeSummary summaryOf(std::span<const Part> parts) {
   MergeSummary summary;
   std::set<std::string> engines;
@@ -90,14 +104,14 @@ MergeSummary summaryOf(std::span<const Part> parts) {
 }
 
 /// Appends one part's dataset a block at a time. Offsets go on from `end`, which is moved on.
-void append(const Hdf5Dataset& from, const StoredDataset& dataset, Hdf5Writer& to, std::int64_t& end,
+void append(const Array& from, const StoredDataset& dataset, Scalar pooledType, Hdf5Writer& to, std::int64_t& end,
             const Progress& progress) {
   const std::int64_t columns = std::max<std::int64_t>(dataset.columns, 1);
   const Shape wanted = dataset.columns == 0 ? Shape{from.size()} : Shape{from.size() / columns, columns};
   requireShape(from.place(), from.shape(), wanted, "row");
   const std::int64_t step = (1 << 20) / columns * columns;
   const std::int64_t start = end;
-  Buffer<float> floats;
+  Buffer<std::byte> vectors;
   for (std::int64_t first = dataset.isOffsets ? 1 : 0; first < from.size(); first += step) {
     progress.throwIfCancelled();
     const std::int64_t count = std::min(step, from.size() - first);
@@ -107,9 +121,9 @@ void append(const Hdf5Dataset& from, const StoredDataset& dataset, Hdf5Writer& t
       std::vector<std::int64_t> values = from.integers(first, count);
       if (dataset.isOffsets) std::ranges::for_each(values, [&](std::int64_t& value) { end = value += start; });
       to.append<std::int64_t>(dataset.name, values);
-    } else if (from.type().scalar() == Scalar::Float32) {
-      from.read(first, count, reinterpret_cast<std::byte*>(floats.reset(count).data()));
-      to.append(dataset.name, floats.span());
+    } else if (dataset.name == "embeddings" && from.type().scalar() == pooledType) {
+      from.read(first, count, vectors.reset(count * bytesOf(pooledType)).data());
+      to.appendStored(dataset.name, vectors.span());
     } else {
       to.append<double>(dataset.name, from.doubles(first, count));
     }
@@ -129,17 +143,18 @@ MergeSummary mergeShards(std::span<const std::filesystem::path> parts, const std
   }
   std::ranges::stable_sort(shards, {}, [](const Part& part) { return part.provenance.shard.index; });
   requireOneWholeRun(shards);
+  requireEachSetOnce(shards);
   MergeSummary summary = summaryOf(shards);
 
   const Part& first = shards[0];
   Hdf5Writer merged(output);
-  createDatasets(merged, first.product, {summary.sets, summary.rows, first.size.dimensions});
+  createDatasets(merged, first.product, {summary.sets, summary.rows, first.size.dimensions, first.size.type});
   std::map<std::string, std::int64_t> ends;
   for (const Part& part : shards) {
     progress.report(static_cast<double>(part.provenance.shard.index) / static_cast<double>(shards.size()));
     const Hdf5File file(part.path);
-    for (const StoredDataset& dataset : datasetsOf(first.product, first.size.dimensions)) {
-      append(*file.open('/' + dataset.name), dataset, merged, ends[dataset.name], progress);
+    for (const StoredDataset& dataset : datasetsOf(first.product, first.size)) {
+      append(*file.open('/' + dataset.name), dataset, first.size.type, merged, ends[dataset.name], progress);
     }
   }
   Provenance provenance = first.provenance;

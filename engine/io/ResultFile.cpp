@@ -1,8 +1,8 @@
 #include "io/ResultFile.h"
 
 #include <algorithm>
+#include <tuple>
 
-#include "io/InputFile.h"
 #include "io/ResultFormat.h"
 #include "io/layout/RowRuns.h"
 #include "tree/compare/LinkageCheck.h"
@@ -41,16 +41,29 @@ std::filesystem::path locate(const std::filesystem::path& stored, const std::fil
               stored.string());
 }
 
+bool wasMadeFrom(const StoredResult& result, const Source& source) {
+  if (source.origin().fingerprint != result.provenance.source.fingerprint) return false;
+  for (std::size_t i = 0; i < result.sets.size(); ++i) {
+    const SetIndex set = result.sets[i];
+    if (set < 0 || set >= source.size()) return false;
+    if (result.trees[i].leaves != std::max<std::int64_t>(source.rows(set) - result.provenance.recipe.protect, 0)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 bool isResultFile(const std::filesystem::path& path) {
-  return kindOfFile(path) == FileKind::Hdf5 && productOf(Hdf5File(path)) == Product::Trees;
+  return productOf(path) == Product::Trees;
 }
 
 StoredResult readResult(const std::filesystem::path& path, const Progress& progress) {
   if (!isResultFile(path)) throw Error("{} is not one of Coppice's files of trees.", path.string());
   const Hdf5File file(path);
   StoredResult result{readProvenance(file, path.string()), readNumbers(*file.open("/set_index")).values};
+  requireDistinctSets(result.sets, path.string());
   const std::int64_t sets = std::ssize(result.sets);
   const auto names = file.open("/names");
   requireShape(names->place(), names->shape(), {sets}, "set");
@@ -85,16 +98,37 @@ std::unique_ptr<Source> openSourceOf(const StoredResult& result, const std::file
   InputOptions options = origin.options;
   options.lengths = locate(options.lengths, path);
   auto source = std::make_unique<Source>(locate(origin.path, path), options, progress);
-
-  bool same = source->origin().fingerprint == origin.fingerprint;
-  for (std::size_t i = 0; same && i < result.sets.size(); ++i) {
-    const SetIndex set = result.sets[i];
-    same = set >= 0 && set < source->size() &&
-           result.trees[i].leaves == std::max<std::int64_t>(source->rows(set) - result.provenance.recipe.protect, 0);
-  }
-  if (!same) {
+  if (!wasMadeFrom(result, *source)) {
     throw Error("{} has changed since {} was made from it. Open it by itself to link it again.",
                 source->path().string(), path.string());
+  }
+  return source;
+}
+
+std::unique_ptr<Source> openAsSourceOf(const StoredResult& result, const std::filesystem::path& path,
+                                       const std::filesystem::path& input, InputOptions options,
+                                       const Progress& progress) {
+  const Origin& origin = result.provenance.source;
+  if (options == InputOptions()) {
+    options = origin.options;
+    options.lengths = locate(options.lengths, path);
+  }
+  options.asFirstRelease = origin.options.asFirstRelease;
+  std::unique_ptr<Source> source;
+  try {
+    source = std::make_unique<Source>(input, options, progress);
+  } catch (const Error& error) {
+    throw Error("{} cannot be read as the input of {}. {}", input.string(), path.string(), error.what());
+  }
+  if (!wasMadeFrom(result, *source)) {
+    throw Error("{} was made from {}. {} is another input, is read in another way, or has changed since.",
+                path.string(), origin.path.string(), input.string());
+  }
+  // Two arrays of one shape in one file have the same fingerprint.
+  const auto arrayOf = [](const InputOptions& of) { return std::tie(of.dataset, of.layer, of.transpose, of.bfloat16); };
+  if (arrayOf(source->origin().options) != arrayOf(origin.options)) {
+    throw Error("{} was made with other input options. Leave them out, and {} is read as it was then.", path.string(),
+                input.string());
   }
   return source;
 }

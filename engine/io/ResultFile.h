@@ -17,6 +17,7 @@ struct Shard {
 
 /// Reads "I/N"; nothing unless 0 <= I < N.
 [[nodiscard]] std::optional<Shard> parseShard(std::string_view text);
+[[nodiscard]] std::string textOf(const Shard& shard);
 
 /// How a result was made: the root attributes of the files that `link` and `pool` write.
 struct Provenance {
@@ -25,8 +26,9 @@ struct Provenance {
   CutRule cut;
   std::string engine;
   Shard shard;
-  /// Whether pooled vectors are scaled to length 1.
-  bool normalized = false;
+  /// How vectors were pooled or, in a file of trees that the window wrote, how they were to be.
+  double lengthPower = 0;
+  Scalar pooledType = Scalar::Float32;
 };
 
 /// The trees of a result file. The three lists run in step.
@@ -36,6 +38,11 @@ struct StoredResult {
   std::vector<std::string> names;
   std::vector<Linkage> trees;
 };
+
+enum class Product : std::uint8_t { Trees, Pooled };
+
+/// Which of its HDF5 files Coppice wrote at `path`; nothing for any other file, or a folder.
+[[nodiscard]] std::optional<Product> productOf(const std::filesystem::path& path);
 
 /// Whether the file is one of Coppice's HDF5 files of trees. A pooled file is not: it opens as a `Source`.
 [[nodiscard]] bool isResultFile(const std::filesystem::path& path);
@@ -47,5 +54,11 @@ struct StoredResult {
 /// Throws `Error` if it is gone or has changed.
 [[nodiscard]] std::unique_ptr<Source> openSourceOf(const StoredResult& result, const std::filesystem::path& path,
                                                    const Progress& progress = {});
+
+/// Opens `input`, and throws unless the result at `path` was made from it. If `options` are all at their defaults, it
+/// is read as it was then.
+[[nodiscard]] std::unique_ptr<Source> openAsSourceOf(const StoredResult& result, const std::filesystem::path& path,
+                                                     const std::filesystem::path& input, InputOptions options,
+                                                     const Progress& progress = {});
 
 }  // namespace coppice

@@ -7,13 +7,13 @@
 /// The attributes and datasets of the HDF5 files that Coppice writes, for all that write, read or merge them.
 namespace coppice {
 
-enum class Product : std::uint8_t { Trees, Pooled };
-
-/// The size of a result, which need only be roughly right but for `dimensions`.
+/// The size of a result. Its sets and rows only size the chunks, so they may be rough.
 struct ResultSize {
   std::int64_t sets = 0;
   std::int64_t rows = 0;
+  /// Of pooled vectors.
   std::int64_t dimensions = 0;
+  Scalar type = Scalar::Float32;
 };
 
 struct StoredDataset {
@@ -27,14 +27,15 @@ struct StoredDataset {
   bool isOffsets = false;
 };
 
-[[nodiscard]] std::vector<StoredDataset> datasetsOf(Product product, std::int64_t dimensions);
+[[nodiscard]] std::vector<StoredDataset> datasetsOf(Product product, const ResultSize& size);
 
 /// Creates the product's datasets, with the 0 that starts each list of offsets.
 void createDatasets(Hdf5Writer& file, Product product, const ResultSize& size);
 void writeProvenance(Hdf5Writer& file, Product product, const Provenance& provenance);
 
-/// Nothing for a file that Coppice did not write.
-[[nodiscard]] std::optional<Product> productOf(const Hdf5File& file);
 [[nodiscard]] Provenance readProvenance(const Hdf5File& file, const std::string& place);
+
+/// Throws if a set's number is negative or is there twice. `place` names the file or files that hold them.
+void requireDistinctSets(std::vector<SetIndex> sets, const std::string& place);
 
 }  // namespace coppice

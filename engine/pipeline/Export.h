@@ -10,8 +10,12 @@ enum class OutputFormat : std::uint8_t { TreesHdf5, TreesCsv, LabelsCsv, PooledH
 struct Output {
   OutputFormat format = OutputFormat::TreesHdf5;
   std::filesystem::path path;
-  /// Only for pooled vectors.
+  /// An HDF5 file of trees only records it, for the window to restore.
   Pooling pooling;
+
+  [[nodiscard]] bool isPooled() const {
+    return format == OutputFormat::PooledHdf5 || format == OutputFormat::PooledNpy;
+  }
 };
 
 /// A tree that has been computed, borrowed.

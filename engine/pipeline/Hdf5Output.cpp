@@ -1,10 +1,8 @@
-#include <tbb/parallel_for.h>
-
 #include <array>
 #include <future>
 
+#include "compute/Parallel.h"
 #include "pipeline/Writer.h"
-#include "pool/cpu/Means.h"
 
 namespace coppice {
 namespace {
@@ -19,7 +17,7 @@ struct Block {
   std::vector<std::int64_t> linkageOffsets{0};
   Buffer<double> linkage;
   Buffer<std::int32_t> labels;
-  Buffer<float> embeddings;
+  Buffer<std::byte> embeddings;
 };
 
 /// Fills one block on every core while the one before is being written.
@@ -28,7 +26,7 @@ public:
   Hdf5Output(const Source& source, const Output& output, const ResultSize& size)
       : source_(source),
         product_(output.format == OutputFormat::PooledHdf5 ? Product::Pooled : Product::Trees),
-        pooling_{output.pooling.lengthPower},
+        pooling_(output.pooling),
         file_(output.path) {
     createDatasets(file_, product_, size);
   }
@@ -38,7 +36,7 @@ public:
     turn_ = 1 - turn_;
     Block& block = blocks_.at(turn_);
     describe(batch, before, block);
-    product_ == Product::Pooled ? fillPooled(batch, block) : fillTrees(batch, block);
+    product_ == Product::Pooled ? poolBatch(source_, batch, pooling_, block.embeddings) : fillTrees(batch, block);
     finishWriting();
     writing_ = std::async(std::launch::async, [this, &block] { store(block); });
   }
@@ -73,21 +71,9 @@ private:
     const auto& merges = block.linkageOffsets;
     std::int32_t* labels = block.labels.reset(rows.back() - rows[0]).data();
     double* linkage = block.linkage.reset(4 * (merges.back() - merges[0])).data();
-    tbb::parallel_for(std::size_t{0}, batch.sets.size(), [&](std::size_t i) {
+    forEach(std::ssize(batch.sets), 1, [&](std::int64_t i) {
       std::ranges::copy(batch.results[i].labels, labels + (rows[i] - rows[0]));
       writeMatrix(batch.results[i].tree, linkage + 4 * (merges[i] - merges[0]));
-    });
-  }
-
-  void fillPooled(const LinkedBatch& batch, Block& block) const {
-    const auto& rows = block.offsets;
-    const std::int64_t columns = source_.dimensions();
-    float* means = block.embeddings.reset((rows.back() - rows[0]) * columns).data();
-    tbb::parallel_for(std::size_t{0}, batch.sets.size(), [&](std::size_t i) {
-      const LinkedSet& set = batch.results[i];
-      if (!poolClusters(batch.vectors[i], set.labels, set.count, pooling_, means + (rows[i] - rows[0]) * columns)) {
-        throw Error("{} has a mean that float32 cannot hold.", source_.placeOf(batch.sets[i]));
-      }
     });
   }
 
@@ -95,7 +81,7 @@ private:
     file_.appendText("names", block.names);
     file_.append<std::int64_t>("set_index", block.sets);
     file_.append("offsets", std::span(block.offsets).subspan(1));
-    if (product_ == Product::Pooled) return file_.append("embeddings", block.embeddings.span());
+    if (product_ == Product::Pooled) return file_.appendStored("embeddings", block.embeddings.span());
     file_.append("linkage", block.linkage.span());
     file_.append("linkage_offsets", std::span(block.linkageOffsets).subspan(1));
     file_.append("labels", block.labels.span());
@@ -118,7 +104,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Writer> hdf5Writer(const Source& source, const Output& output, const ResultSize& size) {
+std::unique_ptr<Writer> hdf5Writer(const Source& source, std::span<const SetIndex> sets, const Output& output) {
+  ResultSize size{std::ssize(sets), 0, source.dimensions(), output.pooling.type};
+  for (const SetIndex set : sets) size.rows += std::min(source.rows(set), maxRows);
   return std::make_unique<Hdf5Output>(source, output, size);
 }
 

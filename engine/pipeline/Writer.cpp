@@ -1,20 +1,32 @@
 #include "pipeline/Writer.h"
 
+#include "compute/Parallel.h"
+#include "pool/cpu/Means.h"
+
 namespace coppice {
 
-std::unique_ptr<Writer> openWriter(const Source& source, std::span<const SetIndex> sets, const Recipe& recipe,
-                                   const Output& output) {
-  refuseToOverwrite(source.origin(), output.path);
-  if (output.format == OutputFormat::PooledHdf5 && recipe.metric == Metric::Precomputed) {
-    throw Error("{}: pooling takes means of vectors, and the metric \"precomputed\" has only distances.",
-                source.path().string());
-  }
-  if (output.format == OutputFormat::TreesCsv || output.format == OutputFormat::LabelsCsv) {
-    return csvWriter(source, output);
-  }
-  ResultSize size{std::ssize(sets), 0, source.dimensions()};
-  for (const SetIndex set : sets) size.rows += std::min(source.rows(set), maxRows);
-  return hdf5Writer(source, output, size);
+void poolBatch(const Source& source, const LinkedBatch& batch, const Pooling& pooling, Buffer<std::byte>& vectors) {
+  const std::size_t vectorBytes = source.dimensions() * bytesOf(pooling.type);
+  std::vector<std::size_t> starts{0};
+  for (const LinkedSet& set : batch.results) starts.push_back(starts.back() + set.count * vectorBytes);
+  std::byte* out = vectors.reset(starts.back()).data();
+
+  std::vector<std::uint8_t> fits(batch.sets.size());
+  forEach(std::ssize(fits), 1, [&](std::int64_t i) {
+    fits[i] = poolClusters(batch.vectors[i], batch.results[i].labels, batch.results[i].count, pooling, out + starts[i]);
+  });
+  const auto first = std::ranges::find(fits, false);
+  if (first == fits.end()) return;
+  throw Error(
+      "{} has a mean that {} cannot hold. {}.", source.placeOf(batch.sets[first - fits.begin()]),
+      typeName(pooling.type),
+      pooling.type == Scalar::Float16 ? "Use --dtype bfloat16 or float32" : "Scale the vectors, or use --normalize");
+}
+
+std::size_t Gaps::before(SetIndex set) {
+  const std::size_t first = next_;
+  while (expected_.at(next_) != set) ++next_;
+  return next_++ - first;
 }
 
 }  // namespace coppice

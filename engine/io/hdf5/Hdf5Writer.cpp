@@ -12,9 +12,24 @@ namespace coppice {
 using hdf5::checked;
 using hdf5::Handle;
 
+namespace {
+
+/// HDF5 has no ready-made 16-bit floats, but describes any float by where its fields lie.
+Handle halfType(unsigned exponentBits, std::string_view place) {
+  const unsigned fractionBits = 15 - exponentBits;
+  Handle type(H5Tcopy(H5T_NATIVE_FLOAT), place);
+  checked(H5Tset_fields(type, 15, fractionBits, exponentBits, 0, fractionBits), place);
+  checked(H5Tset_size(type, 2), place);
+  checked(H5Tset_ebias(type, (1U << (exponentBits - 1)) - 1), place);
+  return type;
+}
+
+}  // namespace
+
 struct Hdf5Writer::State {
   struct Table {
     Handle dataset;
+    Type type{};
     int rank = 1;
     std::array<hsize_t, 2> shape{0, 1};
   };
@@ -22,8 +37,9 @@ struct Hdf5Writer::State {
   explicit State(const std::filesystem::path& path) : output(path), place(path.string() + " cannot be written") {}
 
   [[nodiscard]] hid_t idOf(Type type) const {
-    return std::array<hid_t, 5>{H5T_NATIVE_INT32, H5T_NATIVE_INT64, H5T_NATIVE_FLOAT, H5T_NATIVE_DOUBLE, text}.at(
-        static_cast<std::size_t>(type));
+    return std::array<hid_t, 7>{H5T_NATIVE_INT32, H5T_NATIVE_INT64, H5T_NATIVE_FLOAT, H5T_NATIVE_DOUBLE, text,
+                                float16,          bfloat16}
+        .at(static_cast<std::size_t>(type));
   }
 
   void setAttribute(const char* name, Type type, const void* value) const {
@@ -51,6 +67,8 @@ struct Hdf5Writer::State {
   std::string place;
   Handle file;
   Handle text;
+  Handle float16;
+  Handle bfloat16;
   std::map<std::string, Table> tables;
 };
 
@@ -71,6 +89,8 @@ Hdf5Writer::Hdf5Writer(const std::filesystem::path& path) : state_(std::make_uni
   state.text = Handle(H5Tcopy(H5T_C_S1), state.place);
   checked(H5Tset_size(state.text, H5T_VARIABLE), state.place);
   checked(H5Tset_cset(state.text, H5T_CSET_UTF8), state.place);
+  state.float16 = halfType(5, state.place);
+  state.bfloat16 = halfType(8, state.place);
 }
 
 Hdf5Writer::~Hdf5Writer() {
@@ -91,7 +111,7 @@ void Hdf5Writer::setAttribute(const char* name, std::int64_t number) {
 void Hdf5Writer::create(const std::string& name, Type type, std::int64_t expectedRows, std::int64_t columns) {
   const hdf5::Lock lock;
   const std::string& place = state_->place;
-  State::Table table{.rank = columns == 0 ? 1 : 2, .shape = {0, std::max<hsize_t>(columns, 1)}};
+  State::Table table{.type = type, .rank = columns == 0 ? 1 : 2, .shape = {0, std::max<hsize_t>(columns, 1)}};
   const std::array<hsize_t, 2> most{H5S_UNLIMITED, table.shape[1]};
   const Handle space(H5Screate_simple(table.rank, table.shape.data(), most.data()), place);
 
@@ -118,6 +138,12 @@ template void Hdf5Writer::append(const std::string&, std::span<const std::int32_
 template void Hdf5Writer::append(const std::string&, std::span<const std::int64_t>);
 template void Hdf5Writer::append(const std::string&, std::span<const float>);
 template void Hdf5Writer::append(const std::string&, std::span<const double>);
+
+void Hdf5Writer::appendStored(const std::string& name, std::span<const std::byte> values) {
+  const hdf5::Lock lock;
+  const Type type = state_->tables.at(name).type;
+  state_->append(name, type, values.data(), values.size() / H5Tget_size(state_->idOf(type)));
+}
 
 void Hdf5Writer::appendText(const std::string& name, std::span<const std::string> values) {
   std::vector<const char*> texts(values.size());

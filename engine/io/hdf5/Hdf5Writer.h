@@ -11,7 +11,7 @@ namespace coppice {
 /// Writes an HDF5 file, whole or not at all, of datasets that grow along their first axis.
 class Hdf5Writer {
 public:
-  enum class Type : std::uint8_t { Int32, Int64, Float32, Float64, Text };
+  enum class Type : std::uint8_t { Int32, Int64, Float32, Float64, Text, Float16, BFloat16 };
 
   explicit Hdf5Writer(const std::filesystem::path& path);
   ~Hdf5Writer();
@@ -25,6 +25,8 @@ public:
   /// Whole rows of std::int32_t, std::int64_t, float or double, converted to the dataset's type if need be.
   template <typename Number>
   void append(const std::string& name, std::span<const Number> values);
+  /// Whole rows of numbers that have the dataset's type already.
+  void appendStored(const std::string& name, std::span<const std::byte> values);
   void appendText(const std::string& name, std::span<const std::string> values);
 
   /// Writes out all that is held back, which is where a full disk shows last.

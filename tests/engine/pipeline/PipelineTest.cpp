@@ -9,6 +9,7 @@
 
 #include "io/InputFile.h"
 #include "io/hdf5/Hdf5Writer.h"
+#include "pipeline/CutTrees.h"
 #include "pipeline/LinkFile.h"
 #include "pipeline/LinkSets.h"
 #include "pipeline/Writer.h"
@@ -128,7 +129,8 @@ private slots:
   }
 
   void aBadSetLeavesNoOutput() {
-    QVERIFY_THROWS_EXCEPTION(Error, linkFile(*source_, {{{OutputFormat::TreesHdf5, "bad.h5"}}, recipe, {}, onCpu}));
+    QVERIFY_THROWS_EXCEPTION(
+        Error, linkFile(*source_, {{{OutputFormat::TreesHdf5, "bad.h5"}}, {{}, false, recipe, {}, onCpu}}));
     QVERIFY(!fs::exists("bad.h5"));
   }
 
@@ -153,7 +155,7 @@ private slots:
 
   /// A network file system reports a full disk on closing. Here closing fails because it has been done already.
   void aFailureOnClosingShowsBeforeTheCommit() {
-    const auto writer = openWriter(*source_, {}, recipe, {OutputFormat::LabelsCsv, "late.csv"});
+    const auto writer = textWriter(*source_, {}, {OutputFormat::LabelsCsv, "late.csv"});
     for (const auto& open : fs::directory_iterator("/proc/self/fd")) {
       if (fs::read_symlink(open).extension() == ".part") ::close(std::stoi(open.path().filename()));
     }
@@ -173,14 +175,13 @@ private slots:
                                       {OutputFormat::TreesCsv, "trees.csv"},
                                       {OutputFormat::LabelsCsv, "labels.csv"},
                                       {OutputFormat::PooledHdf5, "pooled.h5", {.lengthPower = 1}}};
-    const FileSummary summary = linkFile(*source_, {outputs, protecting, cut, onCpu, {}, true, true});
+    const FileSummary summary = linkFile(*source_, {outputs, {{}, true, protecting, cut, onCpu}, {}, true});
     QCOMPARE(summary.skipped, 1);
     const StoredResult stored = readResult("trees.h5");
-    std::vector<SetTree> trees(stored.sets.size());
-    for (std::size_t i = 0; i < trees.size(); ++i) trees[i] = {stored.sets[i], &stored.trees[i]};
+    const std::vector<SetTree> trees = treesOf(stored);
 
-    for (const auto& [format, path, normalize] : outputs) {
-      exportTrees(*source_, trees, {{format, "again-" + path.string(), normalize}, protecting, cut, "CPU"});
+    for (const auto& [format, path, pooling] : outputs) {
+      exportTrees(*source_, trees, {{format, "again-" + path.string(), pooling}, protecting, cut, "CPU"});
     }
     QVERIFY(readResult("again-trees.h5").trees == stored.trees);
     QVERIFY(contentOf("again-trees.csv") == contentOf("trees.csv"));

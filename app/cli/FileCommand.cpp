@@ -1,0 +1,70 @@
+#include "cli/FileCommand.h"
+
+#include <tbb/global_control.h>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/Console.h"
+#include "compute/Parallel.h"
+
+namespace coppice {
+
+void addFileOptions(CLI::App& parser, FileRequest& request, const char* outputHelp) {
+  parser.add_option("IN", request.input, "A file or folder of embeddings")->required()->type_name("");
+  parser.add_option("-o,--output", request.output, outputHelp)->required()->type_name("OUT");
+  parser.add_option("--labels", request.labels, "Also write each row's token and cluster as CSV")->type_name("FILE");
+  parser.add_option("--shard", request.shard, "Do only part I of N, from 0, for merge to join")->type_name("I/N");
+  parser.add_flag("--verify", request.verify, "Replay every tree in float64 on the CPU");
+  addInputOptions(parser, request.settings);
+  addTreeOptions(parser, request.settings);
+  addCutOptions(parser, request.settings);
+  addEngineOptions(parser, request.settings);
+}
+
+OutputFormat formatOf(const std::string& output, std::initializer_list<Ending> offered) {
+  const std::string ending = CLI::detail::to_lower(std::filesystem::path(output).extension());
+  if (const auto* kind = std::ranges::find(offered, ending, &Ending::ending); kind != offered.end()) {
+    return kind->format;
+  }
+  const std::set<std::string> notHdf5{".csv", ".json", ".npy", ".npz", ".nwk", ".pt", ".safetensors", ".tsv", ".txt"};
+  if (!notHdf5.contains(ending)) return offered.begin()->format;
+  std::vector<std::string_view> endings;
+  for (const Ending& kind : offered) endings.push_back(kind.ending);
+  throw Error("{}: this command does not write {}. It writes HDF5 ({}) or {}.", output, ending, endings[0],
+              fmt::join(std::span(endings).subspan(1), " or "));
+}
+
+FileJob jobOf(const FileRequest& request, OutputFormat format) {
+  const auto shard = parseShard(request.shard);
+  if (!shard) throw Error("--shard takes I/N with 0 <= I < N, such as 0/4; not {}.", request.shard);
+  FileJob job{{{format, request.output, request.settings.pooling}}, request.settings, *shard, request.verify, warn};
+  if (!request.labels.empty()) job.outputs.push_back({OutputFormat::LabelsCsv, request.labels});
+  return job;
+}
+
+FileSummary runJob(const Source& source, const FileJob& job, const Progress& progress) {
+  // Reading, pooling and verifying keep to --threads too.
+  const tbb::global_control threads(tbb::global_control::max_allowed_parallelism,
+                                    threadsFor(job.settings.engine.threads));
+  FileSummary summary = linkFile(source, job, progress);
+  if (summary.tiedSets > 0) {
+    warn(fmt::format("In {}, ties between heights left fewer clusters than asked for. Repeated rows cause this.",
+                     countOf(summary.tiedSets, "set")));
+  }
+  return summary;
+}
+
+std::string closingLine(const FileJob& job, const FileSummary& summary) {
+  const bool pools = job.outputs[0].isPooled();
+  std::string line = fmt::format("{} {}{}: {} into {}", pools ? "Pooled" : "Linked", job.verify ? "and verified " : "",
+                                 countOf(summary.sets, "set"), countOf(summary.rows, "row"),
+                                 countOf(summary.clusters, pools ? "vector" : "cluster"));
+  if (job.settings.budget) line += fmt::format(" at height {}", summary.cut.value);
+  line += fmt::format(" in {:.2f} s ", secondsSinceStart());
+  line += job.trees != nullptr ? "with the trees of " + job.treesPath.string() : "on " + summary.engine.name;
+  if (!summary.engine.reason.empty()) line += fmt::format(" ({})", summary.engine.reason);
+  if (summary.skipped > 0) line += fmt::format("; {} left out", countOf(summary.skipped, "bad set"));
+  return line + '.';
+}
+
+}  // namespace coppice

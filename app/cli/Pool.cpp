@@ -1,0 +1,79 @@
+#include <CLI/CLI.hpp>
+
+#include "cli/Console.h"
+#include "cli/FileCommand.h"
+#include "cli/PoolReport.h"
+
+namespace coppice {
+namespace {
+
+struct Request : FileRequest {
+  std::string trees;
+  /// Tells an option that was given from one that has its default value.
+  const CLI::App* parser = nullptr;
+
+  [[nodiscard]] bool has(const char* option) const { return parser->count(option) > 0; }
+};
+
+void requireSameRecipe(const Request& request, const Recipe& stored) {
+  const auto require = [&](const char* option, const auto& asked, const auto& made) {
+    if (!request.has(option) || asked == made) return;
+    throw Error("{0} was linked with {1} {2}, not {3}. Leave {1} out, or link again.", request.trees, option, made,
+                asked);
+  };
+  require("--metric", nameOf(request.settings.recipe.metric), nameOf(stored.metric));
+  require("--protect", request.settings.recipe.protect, stored.protect);
+}
+
+void pool(const Request& request, const Source& source, const FileJob& job, const Progress& progress) {
+  sayHowItWasRead(source);
+  if (productOf(source.path()) == Product::Pooled) {
+    warn(fmt::format("{} is already pooled. Pooling the original vectors once gives better clusters and means.",
+                     request.input));
+  }
+  const FileSummary summary = runJob(source, job, progress);
+  const PooledBytes bytes(source, summary, job.settings.pooling.type);
+  if (!request.has("--dtype")) adviseOnType(source, bytes);
+  if (!request.has("--normalize") && !request.has("--length-power")) adviseOnLength(summary);
+  say(closingLine(job, summary) + ' ' + bytes.sentence());
+}
+
+void poolStoredTrees(const Request& request, FileJob job, const Progress& progress) {
+  const StoredResult trees = readResult(request.trees, progress);
+  requireSameRecipe(request, trees.provenance.recipe);
+  const auto source = openAsSourceOf(trees, request.trees, request.input, request.settings.input, progress);
+  if (source->origin().modified != trees.provenance.source.modified) {
+    warn(fmt::format("{} has been copied or edited since {} was made from it.", request.input, request.trees));
+  }
+  job.settings.recipe = trees.provenance.recipe;
+  job.trees = &trees;
+  job.treesPath = request.trees;
+  job.otherInputs.push_back({request.trees});
+  pool(request, *source, job, progress);
+}
+
+ExitStatus run(const Request& request, const Progress& progress) {
+  using enum OutputFormat;
+  const FileJob job = jobOf(request, formatOf(request.output, {{".h5", PooledHdf5}, {".npy", PooledNpy}}));
+  if (request.has("--trees")) {
+    poolStoredTrees(request, job, progress);
+  } else {
+    pool(request, Source(request.input, request.settings.input, progress), job, progress);
+  }
+  return ExitStatus::Done;
+}
+
+}  // namespace
+
+Command addPool(CLI::App& program) {
+  CLI::App* parser = program.add_subcommand("pool", "Write the mean vector of each cluster");
+  const auto request = std::make_shared<Request>();
+  request->parser = parser;
+  addFileOptions(*parser, *request, "The pooled vectors: OUT.npy with OUT.doclens.npy, otherwise HDF5");
+  addPoolingOptions(*parser, request->settings);
+  parser->add_option("--trees", request->trees, "Use the trees that link wrote for this input, and link nothing")
+      ->type_name("FILE");
+  return {parser, [request](const Progress& progress) { return run(*request, progress); }};
+}
+
+}  // namespace coppice

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "pipeline/FileSummary.h"
+#include "pool/Pooling.h"
+
+namespace coppice {
+
+/// The bytes that the vectors take as stored, without padding and without the rest of the file.
+struct PooledBytes {
+  PooledBytes(const Source& source, const FileSummary& summary, Scalar type);
+
+  /// Such as "The vectors went from 2.36 MB to 1.18 MB."
+  [[nodiscard]] std::string sentence() const;
+
+  std::int64_t before;
+  std::int64_t after;
+};
+
+/// Says so if the default type, float32, has cost what pooling saved.
+void adviseOnType(const Source& source, const PooledBytes& bytes);
+
+/// Says so if the default, plain means, has made vectors shorter than the rows' length of 1.
+void adviseOnLength(const FileSummary& summary);
+
+}  // namespace coppice

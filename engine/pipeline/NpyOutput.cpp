@@ -1,0 +1,54 @@
+#include "io/NpyWriter.h"
+#include "pipeline/Writer.h"
+
+namespace coppice {
+namespace {
+
+/// Pooled vectors as OUT.npy, and how many belong to each set as OUT.doclens.npy.
+class NpyOutput final : public Writer {
+public:
+  NpyOutput(const Source& source, std::span<const SetIndex> sets, const Output& output)
+      : source_(source),
+        pooling_(output.pooling),
+        gaps_(sets),
+        vectorsFile_(output.path, pooling_.type, source.dimensions()),
+        lengthsFile_(lengthsBeside(output.path)) {}
+
+  void write(const LinkedBatch& batch) override {
+    poolBatch(source_, batch, pooling_, vectors_);
+    vectorsFile_.append(vectors_.span());
+    for (std::size_t i = 0; i < batch.sets.size(); ++i) {
+      lengths_.resize(lengths_.size() + gaps_.before(batch.sets[i]));
+      lengths_.push_back(batch.results[i].count);
+    }
+  }
+
+  void close(const Provenance& /*provenance*/) override {
+    lengths_.resize(lengths_.size() + gaps_.atEnd());
+    lengthsFile_.append(std::as_bytes(std::span(lengths_)));
+    vectorsFile_.close();
+    lengthsFile_.close();
+  }
+
+  void commit() override {
+    vectorsFile_.commit();
+    lengthsFile_.commit();
+  }
+
+private:
+  const Source& source_;
+  Pooling pooling_;
+  Gaps gaps_;
+  NpyWriter vectorsFile_;
+  NpyWriter lengthsFile_;
+  Buffer<std::byte> vectors_;
+  std::vector<std::int64_t> lengths_;
+};
+
+}  // namespace
+
+std::unique_ptr<Writer> npyWriter(const Source& source, std::span<const SetIndex> sets, const Output& output) {
+  return std::make_unique<NpyOutput>(source, sets, output);
+}
+
+}  // namespace coppice

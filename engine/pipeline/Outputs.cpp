@@ -1,0 +1,63 @@
+#include "pipeline/Outputs.h"
+
+#include "io/NpyWriter.h"
+#include "io/OutputFile.h"
+
+namespace coppice {
+namespace {
+
+std::vector<std::filesystem::path> filesOf(std::span<const Output> outputs) {
+  std::vector<std::filesystem::path> files;
+  for (const Output& output : outputs) {
+    files.push_back(output.path);
+    if (output.format == OutputFormat::PooledNpy) files.push_back(lengthsBeside(output.path));
+  }
+  return files;
+}
+
+std::unique_ptr<Writer> openWriter(const Source& source, std::span<const SetIndex> sets, const Output& output) {
+  using enum OutputFormat;
+  if (output.format == TreesHdf5 || output.format == PooledHdf5) return hdf5Writer(source, sets, output);
+  return output.format == PooledNpy ? npyWriter(source, sets, output) : textWriter(source, sets, output);
+}
+
+}  // namespace
+
+Outputs::Outputs(const Source& source, std::span<const SetIndex> sets, Metric metric, std::vector<Output> outputs,
+                 std::span<const Origin> otherInputs)
+    : source_(source), outputs_(std::move(outputs)) {
+  const std::vector<std::filesystem::path> files = filesOf(outputs_);
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    refuseToOverwrite(source.origin(), files[i]);
+    for (const Origin& input : otherInputs) refuseToOverwrite(input, files[i]);
+    for (const std::filesystem::path& earlier : std::span(files).first(i)) {
+      if (isSameFile(earlier, files[i])) throw Error("{} is named for two outputs.", files[i].string());
+    }
+  }
+  if (needsVectors() && metric == Metric::Precomputed) {
+    throw Error("{}: pooling takes means of vectors, and the metric \"precomputed\" has only distances.",
+                source.path().string());
+  }
+  for (const Output& output : outputs_) writers_.push_back(openWriter(source, sets, output));
+}
+
+bool Outputs::needsVectors() const {
+  return std::ranges::any_of(outputs_, &Output::isPooled);
+}
+
+void Outputs::write(const LinkedBatch& batch) {
+  for (const auto& writer : writers_) writer->write(batch);
+}
+
+void Outputs::finish(Provenance provenance, const Progress& progress) {
+  for (std::size_t i = 0; i < writers_.size(); ++i) {
+    provenance.lengthPower = outputs_[i].pooling.lengthPower;
+    provenance.pooledType = outputs_[i].pooling.type;
+    writers_[i]->close(provenance);
+  }
+  progress.report(1);
+  source_.requireUnchanged();
+  for (const auto& writer : writers_) writer->commit();
+}
+
+}  // namespace coppice
