@@ -9,4 +9,13 @@ void sayHowItWasRead(const Source& source) {
   for (const InputWarning& warning : source.warnings()) warn(warning.text);
 }
 
+std::string sizeOf(std::int64_t bytes) {
+  if (bytes < 1000) return countOf(bytes, "byte");
+  constexpr std::array units{"kB", "MB", "GB", "TB"};
+  double size = static_cast<double>(bytes) / 1000;
+  std::size_t unit = 0;
+  for (; size >= 999.5 && unit + 1 < units.size(); ++unit) size /= 1000;
+  return fmt::format("{:.3g} {}", size, units.at(unit));
+}
+
 }  // namespace coppice

@@ -19,6 +19,9 @@ struct Command {
 /// Prints how the input was understood, and its warnings.
 void sayHowItWasRead(const Source& source);
 
+/// Such as "48.6 MB".
+[[nodiscard]] std::string sizeOf(std::int64_t bytes);
+
 [[nodiscard]] Command addInfo(CLI::App& program);
 [[nodiscard]] Command addLink(CLI::App& program);
 [[nodiscard]] Command addPool(CLI::App& program);

@@ -1,11 +1,8 @@
 #include "cli/FileCommand.h"
 
-#include <tbb/global_control.h>
-
 #include <CLI/CLI.hpp>
 
 #include "cli/Console.h"
-#include "compute/Parallel.h"
 
 namespace coppice {
 
@@ -43,9 +40,6 @@ FileJob jobOf(const FileRequest& request, OutputFormat format) {
 }
 
 FileSummary runJob(const Source& source, const FileJob& job, const Progress& progress) {
-  // Reading, pooling and verifying keep to --threads too.
-  const tbb::global_control threads(tbb::global_control::max_allowed_parallelism,
-                                    threadsFor(job.settings.engine.threads));
   FileSummary summary = linkFile(source, job, progress);
   if (summary.tiedSets > 0) {
     warn(fmt::format("In {}, ties between heights left fewer clusters than asked for. Repeated rows cause this.",

@@ -29,7 +29,7 @@ struct Ending {
 
 [[nodiscard]] FileJob jobOf(const FileRequest& request, OutputFormat format);
 
-/// Runs the job within its number of threads, and warns of ties.
+/// Runs the job, and warns of ties.
 [[nodiscard]] FileSummary runJob(const Source& source, const FileJob& job, const Progress& progress);
 
 /// Such as "Linked 25 sets: 4,607 rows into 2,295 clusters in 0.28 s on CPU, 2 threads."

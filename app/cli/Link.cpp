@@ -2,12 +2,14 @@
 
 #include "cli/Console.h"
 #include "cli/FileCommand.h"
+#include "compute/Parallel.h"
 
 namespace coppice {
 namespace {
 
 ExitStatus run(const FileRequest& request, const Progress& progress) {
   using enum OutputFormat;
+  limitThreads(request.settings.engine.threads);
   const OutputFormat format = formatOf(request.output, {{".h5", TreesHdf5}, {".csv", TreesCsv}, {".nwk", TreesNewick}});
   const FileJob job = jobOf(request, format);
   const Source source(request.input, request.settings.input, progress);

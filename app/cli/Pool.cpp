@@ -3,6 +3,7 @@
 #include "cli/Console.h"
 #include "cli/FileCommand.h"
 #include "cli/PoolReport.h"
+#include "compute/Parallel.h"
 
 namespace coppice {
 namespace {
@@ -54,6 +55,7 @@ void poolStoredTrees(const Request& request, FileJob job, const Progress& progre
 
 ExitStatus run(const Request& request, const Progress& progress) {
   using enum OutputFormat;
+  limitThreads(request.settings.engine.threads);
   const FileJob job = jobOf(request, formatOf(request.output, {{".h5", PooledHdf5}, {".npy", PooledNpy}}));
   if (request.has("--trees")) {
     poolStoredTrees(request, job, progress);

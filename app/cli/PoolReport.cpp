@@ -1,27 +1,16 @@
 #include "cli/PoolReport.h"
 
+#include "cli/Command.h"
 #include "cli/Console.h"
 
 namespace coppice {
-namespace {
-
-std::string sizeText(std::int64_t bytes) {
-  if (bytes < 1000) return countOf(bytes, "byte");
-  constexpr std::array units{"kB", "MB", "GB", "TB"};
-  double size = static_cast<double>(bytes) / 1000;
-  std::size_t unit = 0;
-  for (; size >= 999.5 && unit + 1 < units.size(); ++unit) size /= 1000;
-  return fmt::format("{:.3g} {}", size, units.at(unit));
-}
-
-}  // namespace
 
 PooledBytes::PooledBytes(const Source& source, const FileSummary& summary, Scalar type)
     : before(summary.rows * source.dimensions() * source.storedType().bytes),
       after(summary.clusters * source.dimensions() * static_cast<std::int64_t>(bytesOf(type))) {}
 
 std::string PooledBytes::sentence() const {
-  return fmt::format("The vectors went from {} to {}.", sizeText(before), sizeText(after));
+  return fmt::format("The vectors went from {} to {}.", sizeOf(before), sizeOf(after));
 }
 
 void adviseOnType(const Source& source, const PooledBytes& bytes) {

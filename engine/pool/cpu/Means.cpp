@@ -1,51 +1,177 @@
 #include "pool/cpu/Means.h"
 
-#include <Eigen/Core>
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <limits>
 #include <utility>
 #include <vector>
 
-namespace coppice {
-namespace {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "pool/cpu/Means.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
 
-template <typename Stored, typename Wide>
-bool storeAs(const Eigen::VectorXd& mean, void* out) {
-  Eigen::Map<Eigen::VectorX<Stored>> stored(static_cast<Stored*>(out), mean.size());
-  stored = mean.cast<Wide>().template cast<Stored>();
-  return stored.template cast<Wide>().allFinite();
+// Sums are taken in float64, which is quick enough and needs no care for large clusters or huge numbers. Each loop
+// takes a tag `d` and runs twice: on whole SIMD vectors, and then on single numbers for what is left of the row.
+HWY_BEFORE_NAMESPACE();
+namespace coppice::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Whole = hn::ScalableTag<double>;
+using Single = hn::CappedTag<double, 1>;
+
+template <typename Stored, typename D>
+HWY_INLINE auto loadWide(D d, const Stored* numbers) {
+  const auto stored = hn::LoadU(hn::Rebind<Stored, D>(), numbers);
+  if constexpr (std::is_same_v<Stored, double>) {
+    return stored;
+  } else if constexpr (std::is_same_v<Stored, float>) {
+    return hn::PromoteTo(d, stored);
+  } else {
+    return hn::PromoteTo(d, hn::PromoteTo(hn::Rebind<float, D>(), stored));
+  }
 }
 
-bool store(const Eigen::VectorXd& mean, Scalar type, void* out) {
-  if (type == Scalar::Float16) return storeAs<Eigen::half, float>(mean, out);
-  if (type == Scalar::BFloat16) return storeAs<Eigen::bfloat16, float>(mean, out);
-  return type == Scalar::Float32 ? storeAs<float, float>(mean, out) : storeAs<double, double>(mean, out);
+/// The nearest float that the 16-bit type holds, ties to even. Highway's own conversions may cut bits off instead.
+template <typename Stored, typename D>
+HWY_INLINE auto roundFor(D d, hn::Vec<D> value) {
+  const hn::RebindToUnsigned<D> u;
+  const auto bits = hn::BitCast(u, value);
+  if constexpr (std::is_same_v<Stored, hwy::bfloat16_t>) {
+    const auto half = hn::Add(hn::Set(u, 0x7FFF), hn::And(hn::ShiftRight<16>(bits), hn::Set(u, 1)));
+    return hn::BitCast(d, hn::And(hn::Add(bits, half), hn::Set(u, 0xFFFF0000)));
+  } else {
+    // Adding a number 2^13 times as large rounds away the 13 bits that float16 lacks; below 2^-14 it lacks more.
+    const auto powerOfTwo = hn::BitCast(d, hn::And(bits, hn::Set(u, 0x7F800000)));
+    const auto large = hn::Mul(hn::Max(powerOfTwo, hn::Set(d, 0x1p-14F)), hn::Set(d, 0x1p13F));
+    return hn::CopySign(hn::Sub(hn::Add(hn::Abs(value), large), large), value);
+  }
 }
 
-}  // namespace
+template <typename Stored, typename D>
+HWY_INLINE void storeNarrow(D d, hn::Vec<D> value, Stored* out) {
+  const hn::Rebind<float, D> floats;
+  const hn::Rebind<Stored, D> stored;
+  if constexpr (std::is_same_v<Stored, double>) {
+    hn::StoreU(value, d, out);
+  } else if constexpr (std::is_same_v<Stored, float>) {
+    hn::StoreU(hn::DemoteTo(floats, value), floats, out);
+  } else {
+    hn::StoreU(hn::DemoteTo(stored, roundFor<Stored>(floats, hn::DemoteTo(floats, value))), stored, out);
+  }
+}
+
+/// Anything larger rounds to infinity, or all but does.
+template <typename Stored>
+constexpr double largestOf() {
+  if constexpr (sizeof(Stored) == 2) {
+    return std::is_same_v<Stored, hwy::float16_t> ? 65519.99 : 0x1.fefffp127;
+  } else {
+    return std::numeric_limits<Stored>::max();
+  }
+}
+
+template <typename Stored, typename D>
+HWY_INLINE void addNumbers(D d, const Stored* row, double* sum, std::size_t& i, std::size_t count) {
+  for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
+    hn::StoreU(hn::Add(hn::LoadU(d, sum + i), loadWide(d, row + i)), d, sum + i);
+  }
+}
+
+template <typename Stored>
+void addRow(const std::byte* row, std::span<double> sum) {
+  std::size_t i = 0;
+  addNumbers(Whole(), reinterpret_cast<const Stored*>(row), sum.data(), i, sum.size());
+  addNumbers(Single(), reinterpret_cast<const Stored*>(row), sum.data(), i, sum.size());
+}
+
+template <typename Stored, typename D>
+HWY_INLINE bool moveNumbers(D d, double* sum, double factor, Stored* out, std::size_t& i, std::size_t count) {
+  auto fits = hn::FirstN(d, hn::Lanes(d));
+  for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) {
+    const auto value = hn::Mul(hn::LoadU(d, sum + i), hn::Set(d, factor));
+    fits = hn::And(fits, hn::Le(hn::Abs(value), hn::Set(d, largestOf<Stored>())));
+    storeNarrow(d, value, out + i);
+    hn::StoreU(hn::Zero(d), d, sum + i);
+  }
+  return hn::AllTrue(d, fits);
+}
+
+/// Writes `sum` times `factor`, leaves `sum` zero for the next cluster, and says whether the type holds the result.
+template <typename Stored>
+bool moveOut(std::span<double> sum, double factor, std::byte* out) {
+  std::size_t i = 0;
+  return moveNumbers(Whole(), sum.data(), factor, reinterpret_cast<Stored*>(out), i, sum.size()) &&
+         moveNumbers(Single(), sum.data(), factor, reinterpret_cast<Stored*>(out), i, sum.size());
+}
+
+double squaredLength(std::span<const double> numbers) {
+  const Whole d;
+  auto squares = hn::Zero(d);
+  std::size_t i = 0;
+  for (; i + hn::Lanes(d) <= numbers.size(); i += hn::Lanes(d)) {
+    const auto values = hn::LoadU(d, numbers.data() + i);
+    squares = hn::MulAdd(values, values, squares);
+  }
+  double sum = hn::GetLane(hn::SumOfLanes(d, squares));
+  for (; i < numbers.size(); ++i) sum += numbers[i] * numbers[i];
+  return sum;
+}
+
+/// What turns the sum of `size` rows into their pooled vector. It rescales a sum whose squares float64 cannot hold.
+double factorFor(std::span<double> sum, double size, double lengthPower) {
+  double toMean = 1 / size;
+  if (lengthPower == 0) return toMean;
+  double squares = squaredLength(sum);
+  if (!std::isnormal(squares)) {
+    double largest = 0;
+    for (const double number : sum) largest = std::max(largest, std::abs(number));
+    if (largest == 0) return 0;
+    for (double& number : sum) number /= largest;
+    toMean *= largest;
+    squares = squaredLength(sum);
+  }
+  const double length = std::sqrt(squares);
+  return (lengthPower == 1 ? 1 : std::pow(toMean * length, 1 - lengthPower)) / length;
+}
 
 bool poolClusters(const SetView& set, std::span<const std::int32_t> labels, std::int32_t clusters,
                   const Pooling& pooling, void* vectors) {
+  // In the order of `Scalar`.
+  constexpr std::array adders{addRow<hwy::float16_t>, addRow<hwy::bfloat16_t>, addRow<float>, addRow<double>};
+  constexpr std::array movers{moveOut<hwy::float16_t>, moveOut<hwy::bfloat16_t>, moveOut<float>, moveOut<double>};
+  const auto add = adders.at(static_cast<std::size_t>(set.scalar));
+  const auto move = movers.at(static_cast<std::size_t>(pooling.type));
+
   // Each cluster's rows as a chain, so that one sum at a time stays in the cache.
   constexpr std::int32_t none = -1;
   std::vector<std::int32_t> firstRow(clusters, none);
   std::vector<std::int32_t> nextRow(set.rows);
   for (std::int32_t row = set.rows - 1; row >= 0; --row) nextRow[row] = std::exchange(firstRow[labels[row]], row);
 
-  Eigen::VectorXd mean(set.columns);
-  Eigen::VectorXd wide(set.columns);
+  std::vector<double> sum(set.columns);
   auto* out = static_cast<std::byte*>(vectors);
   for (std::int32_t cluster = 0; cluster < clusters; ++cluster, out += set.columns * bytesOf(pooling.type)) {
-    mean.setZero();
-    double size = 0;
-    for (std::int32_t row = firstRow[cluster]; row != none; row = nextRow[row], ++size) {
-      set.readRow(row, wide.data());
-      mean += wide;
-    }
-    mean /= std::max(size, 1.0);
-    if (const double length = mean.stableNorm(); length > 0) mean /= std::pow(length, pooling.lengthPower);
-    if (!store(mean, pooling.type, out)) return false;
+    std::int32_t size = 0;
+    for (std::int32_t row = firstRow[cluster]; row != none; row = nextRow[row], ++size) add(set.row(row), sum);
+    if (!move(sum, factorFor(sum, std::max(size, 1), pooling.lengthPower), out)) return false;
   }
   return true;
 }
 
+}  // namespace coppice::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace coppice {
+
+HWY_EXPORT(poolClusters);
+
+bool poolClusters(const SetView& set, std::span<const std::int32_t> labels, std::int32_t clusters,
+                  const Pooling& pooling, void* vectors) {
+  return HWY_DYNAMIC_DISPATCH(poolClusters)(set, labels, clusters, pooling, vectors);
+}
+
 }  // namespace coppice
+#endif
