@@ -25,6 +25,7 @@ void sayHowItWasRead(const Source& source);
 [[nodiscard]] Command addInfo(CLI::App& program);
 [[nodiscard]] Command addLink(CLI::App& program);
 [[nodiscard]] Command addPool(CLI::App& program);
+[[nodiscard]] Command addScore(CLI::App& program);
 [[nodiscard]] Command addCompare(CLI::App& program);
 [[nodiscard]] Command addMerge(CLI::App& program);
 

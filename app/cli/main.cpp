@@ -12,8 +12,8 @@ ExitStatus run(int argc, char** argv) {
   CLI::App program("Ward trees and token pooling for sets of embeddings.", "coppice-cli");
   program.set_version_flag("--version", "Coppice " COPPICE_VERSION);
   program.require_subcommand(0, 1);
-  const std::vector<Command> commands{addInfo(program), addLink(program), addPool(program), addCompare(program),
-                                      addMerge(program)};
+  const std::vector<Command> commands{addInfo(program),  addLink(program),    addPool(program),
+                                      addScore(program), addCompare(program), addMerge(program)};
   try {
     program.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

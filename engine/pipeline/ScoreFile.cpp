@@ -2,7 +2,7 @@
 
 #include "compute/Parallel.h"
 #include "pipeline/BatchBudget.h"
-#include "pipeline/LinkFile.h"
+#include "pipeline/Screening.h"
 #include "score/CurveCuts.h"
 #include "score/Scorer.h"
 
@@ -67,15 +67,13 @@ void feedForest(const Source& source, const Forest& forest, const Recipe& recipe
   }
 }
 
-std::vector<CutRule> linkForCurveCuts(const Source& source, Linker& linker, const Recipe& recipe,
-                                      const std::stop_token& stop) {
+std::vector<CutRule> linkForCurveCuts(const Source& source, const Settings& settings, const std::stop_token& stop) {
   Sample sample;
-  SetQueue queue(sampleOfSets(source.size()));
-  // A bad set has no tree here. It is reported when the whole file is linked.
   const auto gather = [&](LinkedBatch& batch) {
     for (const LinkedSet& result : batch.results) sample.add(result.tree);
   };
-  linkSets(source, queue, linker, {recipe}, gather, {stop});
+  // Warnings wait until the whole file is linked, so that none is given twice.
+  linkScreened(source, sampleOfSets(source.size()), {.settings = settings}, std::nullopt, gather, {stop});
   return curveCuts(std::move(sample.heights), sample.leaves);
 }
 
@@ -104,18 +102,13 @@ ScoreReport finish(const Scorer& scorer, const ScoreTask& task, const Source& so
 ScoredFile scoreFile(const Source& source, const Search& search, const ScoreJob& job, const Progress& progress) {
   const Settings& settings = job.settings;
   requireVectors(source, settings.recipe);
-  Linker linker(settings.engine, workloadOf(source, settings.recipe.metric));
-  const FileJob linking{.settings = settings, .warn = job.warn};
-  Screening screening(source, linking);
-  const ScoreTask task{search,
-                       job.cuts.empty() ? linkForCurveCuts(source, linker, settings.recipe, progress.stop) : job.cuts,
+  const ScoreTask task{search, job.cuts.empty() ? linkForCurveCuts(source, settings, progress.stop) : job.cuts,
                        settings.pooling.lengthPower};
   Scorer scorer(task, settings.engine, source.totalRows());
 
   ScoredFile scored;
   Feed feed = feedInto(scorer, source, progress);
   const auto score = [&](LinkedBatch& batch) {
-    screening.screen(batch);
     std::vector<Document> documents;
     for (std::size_t i = 0; i < batch.sets.size(); ++i) {
       documents.push_back({batch.sets[i], batch.vectors[i], &batch.results[i].tree});
@@ -123,9 +116,8 @@ ScoredFile scoreFile(const Source& source, const Search& search, const ScoreJob&
     feed(documents);
     scored.sets += std::ssize(documents);
   };
-  SetQueue queue(setRange(0, source.size()));
-  linkSets(source, queue, linker, {settings.recipe}, score, {progress.stop});
-  screening.finish();
+  linkScreened(source, setRange(0, source.size()), {.settings = settings, .warn = job.warn}, std::nullopt, score,
+               {progress.stop});
   scored.report = finish(scorer, task, source, settings);
   if (scored.report.unpooled.vectors == 0) throw Error("{} has no vectors to search.", source.path().string());
   scored.engine = scorer.status();

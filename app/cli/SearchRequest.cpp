@@ -1,0 +1,88 @@
+#include "cli/SearchRequest.h"
+
+#include <CLI/CLI.hpp>
+
+#include "cli/Command.h"
+#include "cli/Console.h"
+#include "cli/ScoreTable.h"
+#include "io/OutputFile.h"
+#include "pipeline/OpenSearch.h"
+#include "tree/CutText.h"
+
+namespace coppice {
+namespace {
+
+std::unique_ptr<Source> openQueries(const SearchRequest& request, InputOptions options, const Progress& progress) {
+  // The same tool saved both files, so the other input options hold for both.
+  options.dataset = request.queryDataset;
+  options.lengths = request.queryLengths;
+  try {
+    return std::make_unique<Source>(request.queries, options, progress);
+  } catch (const AmbiguousInput& error) {
+    throw Error("{}\nFor the queries, --dataset is spelled --query-dataset.", error.what());
+  }
+}
+
+Search querySearch(const Source& documents, const SearchRequest& request, const Settings& settings,
+                   std::span<const std::filesystem::path> outputs, const Progress& progress) {
+  const auto queries = openQueries(request, settings.input, progress);
+  sayHowItWasRead(*queries);
+  for (const std::filesystem::path& output : outputs) {
+    refuseToOverwrite(queries->origin(), output);
+    if (!request.judgements.empty()) refuseToOverwrite(std::filesystem::path(request.judgements), output);
+  }
+  Search search = openSearch(documents, *queries, request.judgements, progress);
+  queries->requireUnchanged();
+  return search;
+}
+
+}  // namespace
+
+void addSearchOptions(CLI::App& command, SearchRequest& request) {
+  const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
+    return command.add_option(name, value, help)->type_name(type)->group("Search");
+  };
+  auto* queries = add("--queries", request.queries, "Q", "A set of vectors for each query (default: probes from IN)");
+  add("--qrels", request.judgements, "FILE", "Relevance judgements, as TREC or BEIR has them")->needs(queries);
+  add("--query-dataset", request.queryDataset, "PATH", "As --dataset, for the queries")->needs(queries);
+  add("--query-lengths", request.queryLengths, "FILE", "As --lengths, for the queries")->needs(queries);
+  add("--top", request.top, "K", "The depth of nDCG and overlap, up to 100 (default: 10)")
+      ->transform(atLeast(1))
+      ->check(CLI::Range(1, rankingDepth).description(""));
+}
+
+Search searchFor(const Source& documents, const SearchRequest& request, const Settings& settings,
+                 std::span<const std::filesystem::path> outputs, const Progress& progress) {
+  Search search = request.queries.empty() ? openProbeSearch(documents, progress)
+                                          : querySearch(documents, request, settings, outputs, progress);
+  search.top = request.top;
+  for (const std::string& note : search.notes) warn(note);
+  if (search.queries.areProbes()) {
+    say(fmt::format("Without --queries, {} from the documents stand in, so the figures are estimates.",
+                    countOf(search.queries.size(), "probe")));
+  }
+  return search;
+}
+
+CutRule cutKeepingQuality(const Source& documents, const Search& search, const Settings& settings, double share,
+                          const Progress& progress) {
+  // Pooling links every set again, and warns of bad ones then.
+  const ScoreReport report = scoreFile(documents, search, {settings}, progress).report;
+  const std::string goal = fmt::format("{:g}% of the {}", 100 * share, qualityName(report));
+  if (report.unpooled.quality() == 0) {
+    throw Error(
+        "The unpooled nDCG is 0, so it cannot choose a cut. Check that the judgements belong to these queries.");
+  }
+  const CutQuality* chosen = smallestCutKeeping(report, share);
+  if (!chosen) {
+    const CutQuality& mildest = *std::ranges::max_element(report.cuts, {}, &CutQuality::vectors);
+    throw Error(
+        "No cut of the curve keeps {}, so nothing was written. The mildest is --{}: {}. "
+        "`coppice-cli score` shows the whole curve.",
+        goal, textOf(*mildest.cut), sentenceOn(mildest, report));
+  }
+  say(fmt::format("To keep {}, chose --{}: {}.", goal, textOf(*chosen->cut), sentenceOn(*chosen, report)));
+  return *chosen->cut;
+}
+
+}  // namespace coppice
