@@ -6,7 +6,6 @@
 #include "cli/SearchRequest.h"
 #include "compute/Parallel.h"
 #include "io/OutputFile.h"
-#include "pipeline/BudgetCut.h"
 #include "pipeline/score/Chart.h"
 #include "pipeline/score/ReportFiles.h"
 
@@ -82,7 +81,7 @@ ExitStatus run(const Request& request, bool hasCut, const Progress& progress) {
   for (const std::filesystem::path& output : outputs) files.try_emplace(output, output);
 
   ScoreJob job{.settings = settings, .warn = warn};
-  if (hasCut) job.cuts = {settings.budget ? cutForBudget(source, {.settings = settings}, progress) : settings.cut};
+  if (hasCut) job.cuts = {settings.budget ? linkForBudgetCut(source, settings, progress) : settings.cut};
   const ScoredFile scored = scoreFile(source, search, job, progress);
   const ScoreReport& report = scored.report;
 

@@ -5,6 +5,7 @@
 #include "pipeline/Screening.h"
 #include "score/CurveCuts.h"
 #include "score/Scorer.h"
+#include "score/StreamedBudget.h"
 
 namespace coppice {
 namespace {
@@ -67,13 +68,21 @@ void feedForest(const Source& source, const Forest& forest, const Recipe& recipe
   }
 }
 
+/// Shows the good sets' trees to `take`, and returns their rows. Warnings wait for the scoring, so none is given twice.
+std::int64_t linkQuietly(const Source& source, std::vector<SetIndex> sets, const Settings& settings,
+                         const std::function<void(const Linkage&)>& take, const Progress& progress) {
+  std::int64_t rows = 0;
+  const auto deliver = [&](LinkedBatch& batch) {
+    for (const LinkedSet& result : batch.results) take(result.tree);
+    for (const SetView& vectors : batch.vectors) rows += vectors.rows;
+  };
+  linkScreened(source, std::move(sets), {.settings = settings}, std::nullopt, deliver, progress);
+  return rows;
+}
+
 std::vector<CutRule> linkForCurveCuts(const Source& source, const Settings& settings, const std::stop_token& stop) {
   Sample sample;
-  const auto gather = [&](LinkedBatch& batch) {
-    for (const LinkedSet& result : batch.results) sample.add(result.tree);
-  };
-  // Warnings wait until the whole file is linked, so that none is given twice.
-  linkScreened(source, sampleOfSets(source.size()), {.settings = settings}, std::nullopt, gather, {stop});
+  linkQuietly(source, sampleOfSets(source.size()), settings, [&](const Linkage& tree) { sample.add(tree); }, {stop});
   return curveCuts(std::move(sample.heights), sample.leaves);
 }
 
@@ -122,6 +131,13 @@ ScoredFile scoreFile(const Source& source, const Search& search, const ScoreJob&
   if (scored.report.unpooled.vectors == 0) throw Error("{} has no vectors to search.", source.path().string());
   scored.engine = scorer.status();
   return scored;
+}
+
+CutRule linkForBudgetCut(const Source& source, const Settings& settings, const Progress& progress) {
+  const TreeStream stream = [&](const auto& take) {
+    return linkQuietly(source, setRange(0, source.size()), settings, take, progress);
+  };
+  return {CutRule::Kind::Height, streamedHeightForBudget(settings.budget.value(), stream)};
 }
 
 ScoreReport scoreForest(const Source& source, const Forest& forest, const Search& search, const ScoreJob& job,

@@ -27,7 +27,10 @@ struct ScoredFile {
 [[nodiscard]] ScoredFile scoreFile(const Source& source, const Search& search, const ScoreJob& job,
                                    const Progress& progress = {});
 
-/// The same report from a complete forest, linking nothing. Bad sets are left out.
+/// The height that meets the budget of the settings. It links every set, and keeps no tree.
+[[nodiscard]] CutRule linkForBudgetCut(const Source& source, const Settings& settings, const Progress& progress = {});
+
+/// The report of `scoreFile` from a complete forest, linking nothing. Bad sets are left out.
 [[nodiscard]] ScoreReport scoreForest(const Source& source, const Forest& forest, const Search& search,
                                       const ScoreJob& job, const Progress& progress = {});
 

@@ -5,10 +5,12 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/Error.h"
 #include "score/CurveCuts.h"
 #include "score/QueryScores.h"
 #include "score/Report.h"
 #include "score/Scorer.h"
+#include "score/StreamedBudget.h"
 #include "score/TokenMatches.h"
 #include "support/Oracle.h"
 
@@ -247,6 +249,28 @@ private slots:
       const std::vector<CutRule> cuts = curveCuts(heights, std::ssize(heights) + 1);
       QCOMPARE(cuts.size(), 24U);
       for (int i = 13; i < 24; ++i) QVERIFY(cuts[i].value > cuts[i - 1].value);
+    }
+  }
+
+  void aStreamedBudgetFindsTheHeightThatSortingDoes() {
+    Linkage tree;
+    for (const double number : oracle::randomPoints(30, 1, 4).values) {
+      // Spread, tied, and so close that only the last bits differ.
+      for (const double height : {std::abs(number), 0.0, 0.7, 1 + 1e-13 * number})
+        tree.merges.push_back({0, 0, height, 2});
+    }
+    std::ranges::sort(tree.merges, {}, &Merge::height);
+    const TreeStream stream = [&](const auto& take) {
+      take(tree);
+      return 125;
+    };
+    for (const int mostHeights : {2, 1000}) {
+      const auto heightFor = [&](double vectors) {
+        return streamedHeightForBudget({.value = vectors}, stream, mostHeights);
+      };
+      for (int merges = 1; merges <= 120; ++merges) QVERIFY(heightFor(125 - merges) == tree.merges[merges - 1].height);
+      QCOMPARE(heightFor(200), 0);
+      QVERIFY_THROWS_EXCEPTION(Error, heightFor(4));
     }
   }
 
