@@ -61,6 +61,10 @@ Search searchFor(const Source& documents, const SearchRequest& request, const Se
     say(fmt::format("Without --queries, {} from the documents stand in, so the figures are estimates.",
                     countOf(search.queries.size(), "probe")));
   }
+  if (documents.size() - (search.queries.areProbes() ? 1 : 0) <= search.top) {
+    warn(fmt::format("Every document is in the top {}, so the overlap is 1 at any cut. Try a smaller --top.",
+                     search.top));
+  }
   return search;
 }
 
