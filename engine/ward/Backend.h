@@ -5,9 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/Progress.h"
-#include "core/SetView.h"
-#include "tree/Cut.h"
+#include "ward/Findings.h"
+#include "ward/Linker.h"
 
 namespace coppice {
 
@@ -18,10 +17,10 @@ struct Clustering {
   std::int32_t count = 0;
 };
 
-/// A processor that builds Ward trees. It is used by one thread at a time.
-class Backend {
+/// Something that builds Ward trees. It is used by one thread at a time.
+class Processor {
 public:
-  virtual ~Backend() = default;
+  virtual ~Processor() = default;
 
   /// "NVIDIA H100 80GB HBM3" or "CPU, 8 threads".
   [[nodiscard]] virtual std::string name() const = 0;
@@ -30,10 +29,26 @@ public:
   [[nodiscard]] virtual double bytesNeeded(std::int32_t rows, std::int32_t columns, Metric metric) const = 0;
   [[nodiscard]] virtual double bytesAvailable() const = 0;
 
+  /// Every set is within the limits and fits in memory. A set's result depends on that set alone. Throws `Error` when
+  /// the processor fails.
+  [[nodiscard]] virtual std::vector<LinkedSet> checkAndLink(std::span<const SetView> sets, const Recipe& recipe,
+                                                            const std::optional<CutRule>& cut,
+                                                            const Progress& progress) = 0;
+};
+
+/// A processor whose sets are checked on the host.
+class Backend : public Processor {
+public:
+  [[nodiscard]] std::vector<LinkedSet> checkAndLink(std::span<const SetView> sets, const Recipe& recipe,
+                                                    const std::optional<CutRule>& cut,
+                                                    const Progress& progress) override;
+
   /// Every set has passed inspection, fits in memory, has two rows or more and has lost its protected rows.
-  /// A set's result depends on that set alone. Throws `Error` when the processor fails.
   [[nodiscard]] virtual std::vector<Clustering> link(std::span<const SetView> sets, Metric metric,
                                                      const std::optional<CutRule>& cut, const Progress& progress) = 0;
 };
+
+/// Adds what a finished tree shows to the findings about rows that had no fault.
+void addFindings(Findings& ofRows, Findings ofTree, double topHeight);
 
 }  // namespace coppice

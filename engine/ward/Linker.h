@@ -30,10 +30,14 @@ struct Workload {
   std::int32_t columns = 0;
 
   void add(std::int64_t rows, std::int64_t width, Metric metric);
+  [[nodiscard]] double secondsOnOneThread() const;
 };
 
 /// Whether a `Linker` will look for a card. Without a `workload`, `Auto` takes any usable one.
 [[nodiscard]] bool triesCuda(BackendChoice choice, const std::optional<Workload>& workload);
+
+/// Why no processor can link a set of this shape, whatever its memory.
+[[nodiscard]] std::optional<std::string> shapeFault(std::int64_t rows, std::int64_t columns, Metric metric);
 
 struct EngineStatus {
   bool onGpu = false;

@@ -17,14 +17,34 @@ void check(cudaError_t status, const char* action) {
 Card Card::current() {
   // Room for the kernels' static shared variables.
   constexpr int staticSharedBytes = 6 << 10;
-  int device = 0;
   Card card;
-  check(cudaGetDevice(&device), "find the card");
+  check(cudaGetDevice(&card.device), "find the card");
+  const int device = card.device;
   check(cudaDeviceGetAttribute(&card.multiprocessors, cudaDevAttrMultiProcessorCount, device), "query the card");
   check(cudaDeviceGetAttribute(&card.sharedBytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device), "query the card");
   check(cudaDeviceGetAttribute(&card.readsHostMemory, cudaDevAttrPageableMemoryAccess, device), "query the card");
   card.sharedBytes -= staticSharedBytes;
   return card;
+}
+
+bool Card::reaches(const cudaPointerAttributes& memory) const {
+  if (memory.type == cudaMemoryTypeUnregistered) return readsHostMemory != 0;
+  return memory.devicePointer != nullptr || (memory.type == cudaMemoryTypeDevice && memory.device == device);
+}
+
+void requireInReach(const char* name, const void* array) {
+  const Card card = Card::current();
+  // A fresh thread is bound to no card yet, and would be told that no pointer is in reach.
+  check(cudaSetDevice(card.device), "select the card");
+  cudaPointerAttributes memory{};
+  check(cudaPointerGetAttributes(&memory, array), "look up a pointer");
+  if (!card.reaches(memory)) throw Error("{} is not in the memory of the current card, number {}", name, card.device);
+}
+
+Stream newStream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+  return {stream, cudaStreamDestroy};
 }
 
 Buffer::Buffer(Place place) : place_(place), memory_(nullptr, place == Place::Card ? cudaFree : cudaFreeHost) {}

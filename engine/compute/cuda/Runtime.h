@@ -5,14 +5,24 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string>
 
 namespace coppice::cuda {
+
+__host__ __device__ constexpr std::int64_t divideUp(std::int64_t value, std::int64_t divisor) {
+  return (value + divisor - 1) / divisor;
+}
 
 /// Throws `OutOfMemory` or `Error` unless `status` is success. `action` completes "CUDA could not ...".
 void check(cudaError_t status, const char* action);
 
+/// Starts CUDA, makes this the calling thread's card and returns its name. Throws an `Error` that gives the reason
+/// where there is no such card or it cannot be used.
+std::string selectCard(int device);
+
 /// What the launches need to know of the current card.
 struct Card {
+  int device = 0;
   int multiprocessors = 0;
   /// The most dynamic shared memory that one block can have.
   int sharedBytes = 0;
@@ -20,7 +30,19 @@ struct Card {
   int readsHostMemory = 0;
 
   [[nodiscard]] static Card current();
+
+  /// Whether this card's kernels can use memory of that kind.
+  [[nodiscard]] bool reaches(const cudaPointerAttributes& memory) const;
 };
+
+/// Throws unless the current card can use the array. A kernel that touches memory out of its reach ends all CUDA work
+/// in the process, the caller's too.
+void requireInReach(const char* name, const void* array);
+
+using Stream = std::unique_ptr<CUstream_st, cudaError_t (*)(cudaStream_t)>;
+
+/// A stream that does not wait for the default stream.
+[[nodiscard]] Stream newStream();
 
 /// Memory that is kept from batch to batch and only ever grows.
 class Buffer {

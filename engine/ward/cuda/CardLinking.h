@@ -53,14 +53,17 @@ struct CardOutcome {
 [[nodiscard]] std::vector<CardOutcome> linkOnCard(std::span<const SetView> sets, const Recipe& recipe,
                                                   const CutRule& cut, const CardForest& forest, const CardCall& call);
 
-/// Writes the labels for trees that `linkOnCard` has made of these sets. It does not wait.
-void cutOnCard(std::span<const SetView> sets, const Recipe& recipe, const CutRule& cut, const CardForest& forest,
-               const CardCall& call);
+/// Writes the labels for trees that `linkOnCard` has made of these sets. Returns each set's count.
+[[nodiscard]] std::vector<std::int32_t> cutOnCard(std::span<const SetView> sets, const Recipe& recipe,
+                                                  const CutRule& cut, const CardForest& forest, const CardCall& call);
 
 /// The heights of the first `merges` merges in `trees`. It waits for the stream.
 [[nodiscard]] std::vector<double> fetchHeights(const double* trees, std::int64_t merges, const CardCall& call);
 
 /// Copies card memory to the host, and waits for the stream.
 void fetchBytes(void* to, const void* from, std::size_t bytes, const CardCall& call);
+
+/// Throws unless the current card can use the array, which the message calls `name`.
+void requireOnCard(const char* name, const void* array);
 
 }  // namespace coppice

@@ -43,6 +43,7 @@ __global__ void __launch_bounds__(tileThreads)
       const float size = work.clusters[slot].size;
 #pragma unroll
       for (int i = 0; i < Sums::share; ++i) {
+        // Ward's distance from two centroids (resources/docs/ward.md).
         const float squared = squaredDistance(2 * (sizes[i] * size) * tile.sums[i][j], sizes[i] + size);
         if (slot != slots[i]) nearest[i] = min(nearest[i], keyOf(squared, slots[i] ^ slot));
       }

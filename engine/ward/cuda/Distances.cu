@@ -19,7 +19,7 @@ __global__ void __launch_bounds__(tileThreads) fillTiles(const Batch batch, cons
   const int left = blockIdx.y * tileRows;
   if (left > top || top >= rows) return;
 
-  const float* own = points.values + points.starts[set] * points.width;
+  const float* own = points.values + set * batch.capacity * points.width;
   const auto rowsFrom = [&](int first) {
     return [=](int row) { return own + std::int64_t{min(first + row, rows - 1)} * points.width; };
   };

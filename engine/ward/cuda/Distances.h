@@ -5,11 +5,10 @@
 
 namespace coppice::cuda {
 
-/// Prepared rows on the card, one set after another, padded with zeros to `width`, a multiple of 4.
+/// Prepared rows on the card, with room for `capacity` rows for each set, padded with zeros to `width`, a multiple
+/// of 4.
 struct Points {
   float* values = nullptr;
-  /// Each set's first row.
-  const std::int64_t* starts = nullptr;
   std::int32_t width = 0;
 };
 

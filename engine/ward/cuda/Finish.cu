@@ -4,13 +4,12 @@
 #include <bit>
 
 #include "ward/cuda/Finish.cuh"
+#include "ward/cuda/MatrixWard.h"
 #include "ward/cuda/Numbering.cuh"
 #include "ward/cuda/Rounds.cuh"
 
 namespace coppice::cuda {
 namespace {
-
-constexpr int mostThreads = 1024;
 
 static_assert(roundsBytesPerRow <= scratchBytesPerRow && Numbering::bytesPerRow <= roundsBytesPerRow);
 
@@ -18,12 +17,10 @@ int onChipBytes(int rows) {
   return static_cast<int>(rows * roundsBytesPerRow + triangleEntries(rows) * sizeof(float));
 }
 
+/// Only matrices that nobody has checked come here, and those are not members of a group.
 __device__ void markFaulty(const Batch& batch, std::int64_t set) {
-  const int rows = batch.rowsOf(set);
-  double* tree = batch.trees + set * (batch.capacity - 1) * 4;
-  for (int i = threadIdx.x; i < (rows - 1) * 4; i += blockDim.x) tree[i] = CUDART_NAN;
-  if (batch.labels == nullptr) return;
-  for (int row = threadIdx.x; row < rows; row += blockDim.x) batch.labels[set * batch.capacity + row] = -1;
+  for (int i = threadIdx.x; i < (batch.capacity - 1) * 4; i += blockDim.x) batch.treeOf(set)[i] = CUDART_NAN;
+  for (int row = threadIdx.x; row < batch.capacity; row += blockDim.x) batch.labelsOf(set)[row] = -1;
   if (threadIdx.x == 0) batch.counts[set] = -1;
 }
 
@@ -54,6 +51,12 @@ __global__ void __launch_bounds__(mostThreads) finish(const MatrixJob job, int s
     largest = mergeRest(Rounds<false>(live, job.weightsOfPass(set, state.passes), scratch), stage, state, joins, rows);
   }
 
+  if (threadIdx.x == 0 && job.batch.members != nullptr) {
+    Route& route = job.batch.reportOf(set).route;
+    route.onChip = live <= job.tuning.onChipRows;
+    route.passes = rows > job.tuning.onChipRows ? state.passes : 0;
+    route.tensorCores = job.fromTensorCores;
+  }
   if (largest >= infinityBits) {
     markFaulty(job.batch, set);
   } else if (rows * Numbering::bytesPerRow <= sharedBytes) {
@@ -65,18 +68,22 @@ __global__ void __launch_bounds__(mostThreads) finish(const MatrixJob job, int s
 
 __global__ void __launch_bounds__(mostThreads) number(const Batch batch, const Workspace work) {
   const std::int64_t set = blockIdx.x;
+  if (threadIdx.x == 0) batch.reportOf(set).route.centroids = true;
   Numbering(batch, set, work.joins + set * batch.capacity, 1, globalScratch(batch, work, set)).run(batch, set);
 }
 
-int finishThreads(const Batch& batch, const Tuning& tuning, const Card& card, int sharedBytes) {
-  const auto together =
-      std::min<std::int64_t>(divideUp(batch.sets, card.multiprocessors), card.sharedBytes / sharedBytes);
-  const int alone = batch.capacity > 128 ? mostThreads : tuning.finishThreadsAlone;
-  const int threads = std::clamp<int>(mostThreads / together, std::min(tuning.finishThreadsCrowded, alone), alone);
-  return static_cast<int>(std::bit_floor<unsigned>(std::clamp(batch.capacity * 4, warpLanes, threads)));
-}
-
 }  // namespace
+
+BlockShape::BlockShape(const MatrixJob& job, std::int32_t mostLive, const Card& card) {
+  const int live = std::clamp(job.batch.capacity, 1, mostLive);
+  sharedBytes =
+      std::max(onChipBytes(live), std::min(job.batch.capacity, job.tuning.onChipRows) * Numbering::bytesPerRow);
+  const auto together =
+      std::min<std::int64_t>(divideUp(job.batch.sets, card.multiprocessors), card.sharedBytes / sharedBytes);
+  const int alone = live > 128 ? mostThreads : job.tuning.finishThreadsAlone;
+  const int most = std::clamp<int>(mostThreads / together, std::min(job.tuning.finishThreadsCrowded, alone), alone);
+  threads = static_cast<int>(std::bit_floor<unsigned>(std::clamp(job.batch.capacity * 4, warpLanes, most)));
+}
 
 std::int32_t rowsThatFitOnChip(const Card& card, std::int32_t wanted) {
   while (onChipBytes(wanted) > card.sharedBytes) --wanted;
@@ -87,9 +94,9 @@ void finishSets(const MatrixJob& job, const Card& card, cudaStream_t stream) {
   // Always the card's whole limit, so that calls from two threads cannot undo each other's.
   check(cudaFuncSetAttribute(finish, cudaFuncAttributeMaxDynamicSharedMemorySize, card.sharedBytes),
         "load the kernels");
-  const int sharedBytes = onChipBytes(std::clamp(job.batch.capacity, 1, job.tuning.onChipRows));
-  const int threads = finishThreads(job.batch, job.tuning, card, sharedBytes);
-  finish<<<job.batch.sets, threads, sharedBytes, stream>>>(job, sharedBytes);
+  const bool handedOver = job.fromTensorCores && job.batch.capacity <= job.tuning.onChipRows;
+  const BlockShape block(job, handedOver ? job.tuning.handOverRows : job.tuning.onChipRows, card);
+  finish<<<job.batch.sets, block.threads, block.sharedBytes, stream>>>(job, block.sharedBytes);
   check(cudaGetLastError(), "start finishing the trees");
 }
 

@@ -4,8 +4,15 @@
 
 namespace coppice::cuda {
 
-/// The most rows, up to `wanted`, whose triangle fits in the card's shared memory.
-[[nodiscard]] std::int32_t rowsThatFitOnChip(const Card& card, std::int32_t wanted);
+inline constexpr int mostThreads = 1024;
+
+/// The block for a kernel that runs rounds on up to `mostLive` clusters of each set in shared memory.
+struct BlockShape {
+  BlockShape(const MatrixJob& job, std::int32_t mostLive, const Card& card);
+
+  int threads;
+  int sharedBytes;
+};
 
 /// A block for each set merges what the passes left, then sorts, numbers and cuts the tree.
 void finishSets(const MatrixJob& job, const Card& card, cudaStream_t stream);

@@ -72,6 +72,7 @@ private:
     const Cluster b = clusterOf(second);
     const float between = squared(first, second);
     const int size = cluster_.size;
+    // Ward's update on squared distances (resources/docs/ward.md).
     const float weight =
         (a.size + size) * squared(lane, first) + (b.size + size) * squared(lane, second) - size * between;
     __syncwarp();

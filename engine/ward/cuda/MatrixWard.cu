@@ -1,6 +1,7 @@
 #include "ward/cuda/Finish.cuh"
 #include "ward/cuda/MatrixWard.h"
 #include "ward/cuda/Passes.cuh"
+#include "ward/cuda/TensorWard.cuh"
 
 namespace coppice::cuda {
 
@@ -19,8 +20,9 @@ Workspace carveMatrixWorkspace(Carver& memory, std::int64_t sets, std::int32_t c
   work.candidates = memory.take<Key>(rows * candidatesPerRow);
   work.plans = memory.take<PlanRow>(rows);
   for (Cluster*& clusters : work.clusters) clusters = memory.take<Cluster>(rows);
-  work.weights[0] = memory.take<float>(rows * paddedWidth(capacity));
-  work.weights[1] = spentDistances ? *spentDistances : memory.take<float>(rows * paddedWidth(capacity));
+  work.weightsPerSet = std::int64_t{capacity} * paddedWidth(capacity);
+  work.weights[0] = memory.take<float>(sets * work.weightsPerSet);
+  work.weights[1] = spentDistances ? *spentDistances : memory.take<float>(sets * work.weightsPerSet);
   return work;
 }
 
@@ -31,10 +33,43 @@ void linkMatrices(const Batch& batch, const Matrices& distances, const Workspace
   MatrixJob job{batch, distances, work, tuning};
   job.tuning.onChipRows = rowsThatFitOnChip(card, tuning.onChipRows);
   if (batch.capacity > job.tuning.onChipRows) {
+    clearStates(job, stream);
+    scanDistances(job, card, stream);
     runPasses(job, card, stream, progress);
   } else {
     job.work.states = nullptr;
   }
+  finishSets(job, card, stream);
+}
+
+Workspace carveTensorWorkspace(Carver& memory, std::int64_t sets, std::int32_t capacity, const Tuning& tuning,
+                               const Card& card) {
+  if (capacity > rowsThatFitOnChip(card, tuning.onChipRows))
+    return carveMatrixWorkspace(memory, sets, capacity, tuning);
+  const std::int32_t live = std::min(capacity, tuning.handOverRows);
+  Workspace work;
+  work.joins = memory.take<FoundJoin>(sets * capacity);
+  work.states = memory.take<SetState>(sets);
+  work.clusters[0] = memory.take<Cluster>(sets * capacity);
+  work.weightsPerSet = live * paddedWidth(live);
+  work.weights[0] = memory.take<float>(sets * work.weightsPerSet);
+  return work;
+}
+
+void linkHalfRows(const Batch& batch, const HalfRows& rows, const Workspace& work, const Tuning& tuning,
+                  cudaStream_t stream, const Progress& progress) {
+  const Card card = Card::current();
+  // The second pass overwrites the distances, which only the first reads.
+  float* distances = work.weights[1];
+  MatrixJob job{batch, {distances, paddedWidth(batch.capacity)}, work, tuning, true};
+  job.tuning.onChipRows = rowsThatFitOnChip(card, tuning.onChipRows);
+  job.tuning.handOverRows = std::min(tuning.handOverRows, job.tuning.onChipRows);
+  if (batch.capacity > job.tuning.onChipRows) {
+    clearStates(job, stream);
+    fillAndScan(job, rows, distances, stream);
+    runPasses(job, card, stream, progress);
+  }
+  if (batch.leastLeaves <= job.tuning.onChipRows) runFirstRounds(job, rows, card, stream);
   finishSets(job, card, stream);
 }
 

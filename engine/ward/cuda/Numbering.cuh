@@ -1,14 +1,32 @@
-// One block turns a set's joins into SciPy's linkage matrix and fcluster's labels, in steps that do not depend on how
-// deep the tree is.
+// One block sorts a set's joins into SciPy's linkage matrix.
 #pragma once
 
-#include "ward/cuda/Collectives.cuh"
+#include "ward/cuda/Labelling.cuh"
 
 namespace coppice::cuda {
 
+/// The test that `TreeFacts` describes. Each number's bits are moved to the top of a word, so that all types read
+/// alike.
+__device__ inline bool leavesDiffer(const SetView& leaves, Metric metric, int first, int second) {
+  const auto bitsAt = [&](int row, int column) -> std::int64_t {
+    const std::int64_t index = row * leaves.stride + column;
+    if (leaves.scalar == Scalar::Float64) return static_cast<const std::int64_t*>(leaves.data)[index];
+    if (leaves.scalar == Scalar::Float32) return Key{static_cast<const std::uint32_t*>(leaves.data)[index]} << 32;
+    return Key{static_cast<const std::uint16_t*>(leaves.data)[index]} << 48;
+  };
+  if (metric == Metric::Precomputed) return bitsAt(first, second) > 0 && bitsAt(second, first) > 0;
+  for (int column = 0; column < leaves.columns; ++column) {
+    const Key a = bitsAt(first, column);
+    const Key b = bitsAt(second, column);
+    // 0 and -0 are equal.
+    if (a != b && (a | b) << 1 != 0) return true;
+  }
+  return false;
+}
+
 class Numbering {
 public:
-  static constexpr int bytesPerRow = 40;
+  static constexpr int bytesPerRow = 12 + labellingBytesPerRow;
 
   /// The joins' squared heights are in units of `1 / scale`.
   __device__ Numbering(const Batch& batch, std::int64_t set, const FoundJoin* joins, float scale, std::byte* memory)
@@ -19,35 +37,36 @@ public:
         heightFactor_(batch.heightFactors != nullptr ? batch.heightFactors[set] : 1) {
     Scratch scratch{memory, leaves_};
     order_ = scratch.take<Key>();
-    mergeLinks_ = scratch.take<Link>();
-    spareLinks_ = scratch.take<Link>();
-    leafLinks_ = scratch.take<Link>();
-    rank_ = scratch.take<int>();
-    firstWalked_ = scratch.take<int>();
+    spare_ = scratch.next;
+    rank_ = reinterpret_cast<int*>(spare_ + leaves_ * labellingBytesPerRow);
   }
 
+  /// Writes whichever of the set's tree, labels and report the batch asks for.
   __device__ void run(const Batch& batch, std::int64_t set) {
-    merges_ <= countingSortMerges ? sortByCounting() : sortByNetwork();
-    writeTree(batch.trees + set * (batch.capacity - 1) * 4);
-    if (batch.labels == nullptr) return;
-    const int count = writeLabels(batch.cut, batch.labels + set * batch.capacity);
-    if (threadIdx.x == 0) batch.counts[set] = count;
+    if (merges_ > 0) merges_ <= countingSortMerges ? sortByCounting() : sortByNetwork();
+    if (double* tree = batch.treeOf(set)) writeTree(tree);
+    const int count = batch.forest.labels != nullptr ? Labelling(*this, leaves_, spare_).run(batch, set) : 0;
+    if (batch.members != nullptr) {
+      report(batch, set, count);
+    } else if (threadIdx.x == 0) {
+      batch.counts[set] = count;
+    }
   }
 
-private:
-  /// A node lies `offset` leaves from the start of the merge `above`, in the order that fcluster walks.
-  struct alignas(8) Link {
-    int above;
-    int offset;
-  };
-
+  [[nodiscard]] __device__ Children childrenAt(int rank) const {
+    const auto sortedId = [&](NodeId node) { return node < leaves_ ? node : leaves_ + rank_[node - leaves_]; };
+    const FoundJoin join = joins_[tieBreakOf(order_[rank])];
+    return {min(sortedId(join.first), sortedId(join.second)), max(sortedId(join.first), sortedId(join.second))};
+  }
+  [[nodiscard]] __device__ int sizeAt(int rank) const { return joins_[tieBreakOf(order_[rank])].size; }
   [[nodiscard]] __device__ double heightAt(int rank) const {
     return sqrt(static_cast<double>(distanceOf(order_[rank]))) * inverseScale_ * heightFactor_;
   }
 
+private:
   /// Quadratic, but with no barrier between steps.
   __device__ void sortByCounting() {
-    auto* unsorted = reinterpret_cast<Key*>(spareLinks_);
+    auto* unsorted = reinterpret_cast<Key*>(spare_);
     for (int i = threadIdx.x; i < merges_; i += blockDim.x) unsorted[i] = keyOf(joins_[i].squaredHeight, i);
     __syncthreads();
     const Teams teams(merges_, warpLanes);
@@ -86,76 +105,36 @@ private:
     __syncthreads();
   }
 
-  __device__ void writeTree(double* tree) {
-    const auto sortedId = [&](NodeId node) { return node < leaves_ ? node : leaves_ + rank_[node - leaves_]; };
-    const auto linkOf = [&](NodeId id) -> Link& { return id < leaves_ ? leafLinks_[id] : mergeLinks_[id - leaves_]; };
+  __device__ void writeTree(double* tree) const {
     for (int rank = threadIdx.x; rank < merges_; rank += blockDim.x) {
-      const FoundJoin join = joins_[tieBreakOf(order_[rank])];
-      const NodeId left = min(sortedId(join.first), sortedId(join.second));
-      const NodeId right = max(sortedId(join.first), sortedId(join.second));
+      const auto [left, right] = childrenAt(rank);
       double* row = tree + std::int64_t{rank} * 4;
       row[0] = left;
       row[1] = right;
       row[2] = heightAt(rank);
-      row[3] = join.size;
-
-      // fcluster walks inner children before leaves.
-      const bool rightFirst = left < leaves_ && right >= leaves_;
-      const int leftSize = left < leaves_ ? 1 : joins_[tieBreakOf(order_[left - leaves_])].size;
-      firstWalked_[rank] = rightFirst ? join.size - 1 : leftSize;
-      linkOf(rightFirst ? right : left) = {rank, 0};
-      linkOf(rightFirst ? left : right) = {rank, firstWalked_[rank]};
-      if (rank == merges_ - 1) mergeLinks_[rank] = {rank, 0};
+      row[3] = sizeAt(rank);
     }
-    __syncthreads();
   }
 
-  /// Pointer jumping: afterwards every merge's link gives its offset from the root.
-  __device__ void linkMergesToRoot() {
-    for (bool unfinished = true; unfinished;) {
-      bool mine = false;
-      for (int rank = threadIdx.x; rank < merges_; rank += blockDim.x) {
-        const Link link = mergeLinks_[rank];
-        const Link next = mergeLinks_[link.above];
-        spareLinks_[rank] = {next.above, link.offset + next.offset};
-        mine |= next.above != merges_ - 1;
+  [[nodiscard]] __device__ NodeId firstLeafOf(NodeId node) const {
+    while (node >= leaves_) node = childrenAt(node - leaves_).left;
+    return node;
+  }
+
+  __device__ void report(const Batch& batch, std::int64_t set, int count) const {
+    SetReport& report = batch.reportOf(set);
+    const double blur = blurHeight(batch.metric, report.rows.largest);
+    for (int rank = threadIdx.x; rank < merges_ && heightAt(rank) < blur; rank += blockDim.x) {
+      const auto [left, right] = childrenAt(rank);
+      const SetView leaves = batch.members[set].leavesUnder(batch.metric);
+      if (leavesDiffer(leaves, batch.metric, firstLeafOf(left), firstLeafOf(right))) {
+        atomicAdd(&report.tree.blurredMerges, 1);
       }
-      unfinished = __syncthreads_or(mine);
-      Link* jumped = spareLinks_;
-      spareLinks_ = mergeLinks_;
-      mergeLinks_ = jumped;
     }
-  }
-
-  /// Returns the number of clusters.
-  __device__ int writeLabels(const CutRule& cut, std::int32_t* labels) {
-    const bool byHeight = cut.kind == CutRule::Kind::Height;
-    const int asked = cut.clustersFor(leaves_);
-    if (leaves_ < 2 || (!byHeight && asked >= leaves_)) {
-      for (int leaf = threadIdx.x; leaf < leaves_; leaf += blockDim.x) labels[leaf] = leaf;
-      return leaves_;
-    }
-    linkMergesToRoot();
-
-    // Each gap between two leaves of the walk belongs to one merge, and starts a cluster if that merge is not made.
-    const double threshold = byHeight ? cut.value : heightAt(leaves_ - asked - 1);
-    int* labelAt = rank_;
-    for (int rank = threadIdx.x; rank < merges_; rank += blockDim.x) {
-      labelAt[mergeLinks_[rank].offset + firstWalked_[rank]] = heightAt(rank) > threshold;
-    }
-    __syncthreads();
-    ListPlaces<1> gaps;
-    for (int first = 0; first < leaves_; first += blockDim.x) {
-      const int position = first + threadIdx.x;
-      const bool starts = position > 0 && position < leaves_ && labelAt[position] != 0;
-      const int before = gaps.take({starts}).at[0];
-      if (position < leaves_) labelAt[position] = before + starts;
-    }
-    __syncthreads();
-    for (int leaf = threadIdx.x; leaf < leaves_; leaf += blockDim.x) {
-      labels[leaf] = labelAt[mergeLinks_[leafLinks_[leaf].above].offset + leafLinks_[leaf].offset];
-    }
-    return gaps.length(0) + 1;
+    if (threadIdx.x != 0) return;
+    report.tree.merges = max(merges_, 0);
+    report.topHeight = merges_ > 0 ? heightAt(merges_ - 1) : 0;
+    report.count = count;
   }
 
   const FoundJoin* joins_;
@@ -165,12 +144,9 @@ private:
   double heightFactor_;
   /// Squared height and join, sorted.
   Key* order_;
-  Link* mergeLinks_;
-  Link* spareLinks_;
-  Link* leafLinks_;
+  /// For sorting, and then for labelling.
+  std::byte* spare_;
   int* rank_;
-  /// The size of the child that fcluster walks first.
-  int* firstWalked_;
 };
 
 }  // namespace coppice::cuda

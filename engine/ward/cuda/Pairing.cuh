@@ -105,6 +105,7 @@ private:
       if (k < from || k >= to) continue;
       const int taken = neighbourOf(row, keys[k]);
       const float sizes = size + size_[taken];
+      // Ward's update, for the distance to the pair that took this candidate (resources/docs/ward.md).
       const float weight = sizes * squaredOf(keys[k]) + stage_.weightOf(toPartner[k]) - size * squared_[taken];
       nearestPair = fminf(nearestPair, squaredDistance(weight, sizes + size_[partner_[taken]]));
     }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "ward/cuda/Candidates.cuh"
 #include "ward/cuda/Pairing.cuh"
 #include "ward/cuda/Passes.cuh"
 
@@ -18,32 +19,6 @@ __host__ __device__ int passesAllowed(int rows, const Tuning& tuning) {
   for (float live = rows; live > tuning.onChipRows; live *= tuning.expectedShrink) ++passes;
   return passes;
 }
-
-/// The two smallest keys that a lane has seen in a row.
-struct NearestTwo {
-  Key first = noKey;
-  Key second = noKey;
-
-  __device__ void offer(Key key) {
-    const bool leads = key < first;
-    second = leads ? first : min(second, key);
-    first = leads ? key : first;
-  }
-
-  /// Writes the warp's smallest keys in order. The list ends early once a lane has given both of its own, because that
-  /// lane may have seen the next one too.
-  __device__ void storeCandidates(Key* candidates) {
-    Key mine = noKey;
-    for (int k = 0; k < candidatesPerRow; ++k) {
-      const Key smallest = minOverLanes(first, warpLanes);
-      if (laneIndex() == k) mine = smallest;
-      const bool gave = first == smallest;
-      if (__any_sync(allLanes, gave && second == noKey)) break;
-      if (gave) *this = {second, noKey};
-    }
-    if (laneIndex() < candidatesPerRow) candidates[laneIndex()] = mine;
-  }
-};
 
 /// The rows of one set that fall to this warp.
 struct WarpShare {
@@ -79,7 +54,7 @@ __global__ void __launch_bounds__(rowThreads) scanInput(const MatrixJob job, int
         if (column < rows && column != row) nearest.offer(keyOf(notNegative(loaded[k]), row ^ column));
       }
     }
-    nearest.storeCandidates(job.candidatesOf(share.set, row));
+    storeCandidates(nearest, job.candidatesOf(share.set, row));
   }
   largest = warpMax(largest);
   if (laneIndex() == 0) atomicMax(&job.work.states[share.set].largest, largest);
@@ -184,25 +159,32 @@ __global__ void __launch_bounds__(rowThreads)
     } else {
       nearest = writeRow(sums, plan, row, live, out);
     }
-    if (live > job.tuning.onChipRows) nearest.storeCandidates(job.candidatesOf(share.set, row));
+    if (live > job.tuning.onChipRows) storeCandidates(nearest, job.candidatesOf(share.set, row));
   }
+}
+
+/// A small batch gets a warp for each row; a large one fills the card anyway and saves on starting blocks.
+int blocksFor(int rows, const MatrixJob& job, const Card& card) {
+  const bool fillsCard = job.batch.sets * rows > std::int64_t{card.multiprocessors} * 64 * job.tuning.rowsPerWarp;
+  return static_cast<int>(divideUp(rows, rowWarps * (fillsCard ? job.tuning.rowsPerWarp : 1)));
 }
 
 }  // namespace
 
+void clearStates(const MatrixJob& job, cudaStream_t stream) {
+  const auto* statesEnd = reinterpret_cast<std::byte*>(job.work.states + job.batch.sets);
+  check(cudaMemsetAsync(job.work.latestPass, 0, statesEnd - reinterpret_cast<std::byte*>(job.work.latestPass), stream),
+        "clear the workspace");
+}
+
+void scanDistances(const MatrixJob& job, const Card& card, cudaStream_t stream) {
+  const int blocks = blocksFor(job.batch.capacity, job, card);
+  scanInput<<<job.batch.sets * blocks, rowThreads, 0, stream>>>(job, blocks);
+}
+
 void runPasses(const MatrixJob& job, const Card& card, cudaStream_t stream, const Progress& progress) {
   const Batch& batch = job.batch;
   const Tuning& tuning = job.tuning;
-  // A small batch gets a warp for each row; a large one fills the card anyway and saves on starting blocks.
-  const auto blocksFor = [&](int rows) {
-    const bool fillsCard = batch.sets * rows > std::int64_t{card.multiprocessors} * 64 * tuning.rowsPerWarp;
-    return static_cast<int>(divideUp(rows, rowWarps * (fillsCard ? tuning.rowsPerWarp : 1)));
-  };
-  const auto* statesEnd = reinterpret_cast<std::byte*>(job.work.states + batch.sets);
-  check(cudaMemsetAsync(job.work.latestPass, 0, statesEnd - reinterpret_cast<std::byte*>(job.work.latestPass), stream),
-        "clear the workspace");
-  scanInput<<<batch.sets * blocksFor(batch.capacity), rowThreads, 0, stream>>>(job, blocksFor(batch.capacity));
-
   const int planThreads = std::min<int>(divideUp(batch.capacity, warpLanes) * warpLanes, 1024);
   const int planRows = std::min(batch.capacity, defaultSharedBytes / Pairing::bytesPerRow);
   const int stagedColumns = std::min(batch.capacity, tuning.stagedColumns);
@@ -214,9 +196,10 @@ void runPasses(const MatrixJob& job, const Card& card, cudaStream_t stream, cons
     if (watched && fetch(job.work.latestPass, stream) <= pass) break;
     progress.throwIfCancelled();
     if (!watched) likelyRows = std::max(likelyRows * 2 / 3, tuning.onChipRows / 2);
+    const int blocks = blocksFor(likelyRows, job, card);
     const auto kernel = pass == 0 ? rewrite<true> : rewrite<false>;
-    kernel<<<batch.sets * blocksFor(likelyRows), rowThreads, rowWarps * stagedColumns * sizeof(float), stream>>>(
-        job, pass, blocksFor(likelyRows), stagedColumns);
+    kernel<<<batch.sets * blocks, rowThreads, rowWarps * stagedColumns * sizeof(float), stream>>>(job, pass, blocks,
+                                                                                                  stagedColumns);
   }
 }
 

@@ -30,10 +30,8 @@ public:
     wantedInRound_ = scratch.take<int>();
   }
 
-  /// Takes over from the passes, or from the input. Returns the bits of the input's largest magnitude if it read that.
-  __device__ unsigned load(const Stage& stage) {
-    __shared__ unsigned largest;
-    if (threadIdx.x == 0) largest = 0;
+  /// Takes over the stage's clusters. It is a barrier.
+  __device__ void start(const Stage& stage) {
     for (int slot = threadIdx.x; slot < live_; slot += blockDim.x) {
       clusters_[slot] = stage.cluster(slot);
       plan_[slot] = {slot, -1, static_cast<float>(stage.cluster(slot).size), 0};
@@ -42,6 +40,13 @@ public:
       wantedInRound_[slot] = -1;
     }
     __syncthreads();
+  }
+
+  /// Takes over the stage's clusters and its matrix. Returns the bits of the input's largest magnitude if it read that.
+  __device__ unsigned load(const Stage& stage) {
+    __shared__ unsigned largest;
+    if (threadIdx.x == 0) largest = 0;
+    start(stage);
     const unsigned mine = warpMax(copyTriangle(stage));
     if (laneIndex() == 0) atomicMax(&largest, mine);
     __syncthreads();
@@ -57,8 +62,9 @@ public:
     return largest;
   }
 
-  __device__ void mergeToRoot(FoundJoin* joins, int leaves) {
-    for (int round = 0; live_ > warpLanes; ++round) {
+  /// Runs rounds until at most `clusters` are left.
+  __device__ void mergeDownTo(int clusters, FoundJoin* joins, int leaves) {
+    for (int round = 0; live_ > clusters; ++round) {
       findNeighbours();
       __syncthreads();
       if constexpr (!OnChip) markWanted(round);
@@ -68,7 +74,23 @@ public:
       __syncthreads();
       chooseNextRefresh();
     }
-    if (threadIdx.x < warpLanes) {
+  }
+
+  /// Writes the clusters that are left, and the lower half of their matrix, for `load`. Returns how many there are.
+  __device__ int store(float* weights, Cluster* clusters) const {
+    for (int row = threadIdx.x / warpLanes; row < live_; row += blockDim.x / warpLanes) {
+      const int slot = plan_[row].first;
+      if (laneIndex() == 0) clusters[row] = clusters_[slot];
+      for (int column = laneIndex(); column < row; column += warpLanes) {
+        weights[row * paddedWidth(live_) + column] = weight(slot, plan_[column].first);
+      }
+    }
+    return live_;
+  }
+
+  __device__ void mergeToRoot(FoundJoin* joins, int leaves) {
+    mergeDownTo(warpLanes, joins, leaves);
+    if (threadIdx.x < warpLanes && live_ > 1) {
       const int slot = plan_[min(laneIndex(), live_ - 1)].first;
       const auto weightTo = [&](int other) { return weight(slot, plan_[other].first); };
       LastRounds(live_, clusters_[slot], weightTo).mergeToRoot(joins, leaves);

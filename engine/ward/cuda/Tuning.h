@@ -12,7 +12,10 @@ struct Tuning {
 
   /// Sets with this many live clusters are finished in shared memory, or as many as the card has room for.
   /// 160, 208 and 300 take 396, 369 and 343 for 128×512, and 494, 364 and 265 for 264×300 tokens.
-  std::int32_t onChipRows = 300;
+  std::int32_t onChipRows = 317;
+  /// A set that starts on chip from tensor cores moves to a smaller block at this many clusters, so that several sets
+  /// share a multiprocessor while their last rounds wait on barriers.
+  std::int32_t handOverRows = 128;
   /// Sweeps over the candidate lists in a pass. 1, 3, 4, 6 and 10 take 4416, 2109, 2028, 2060 and 2092 for 264×1024.
   std::int32_t sweeps = 4;
   /// A set gets as many passes as would bring it on chip at this rate of shrinking. An idle pass costs 4.
@@ -36,15 +39,23 @@ struct Tuning {
   std::int32_t finishThreadsAlone = 512;
   /// The fewest where sets share one. 128, 256 and 512 take 86, 86 and 110 for 512×128.
   std::int32_t finishThreadsCrowded = 256;
-  /// The most that one group of sets uploads, and the most card memory that it takes, unless it is a single set.
-  /// A batch from a file then spans both streams.
-  std::size_t uploadBytes = std::size_t{24} << 20;
-  std::size_t groupBytes = std::size_t{4} << 30;
+  /// The card memory that one call takes for scratch, unless a single set needs more.
+  std::size_t scratchBytes = std::size_t{960} << 20;
+  /// Groups take turns on this many streams, so that one group's short steps overlap another's long ones.
+  std::int32_t streams = 3;
+  /// A group of this many sets keeps every multiprocessor busy.
+  std::int32_t setsToFillCard = 256;
+  /// Sets in host memory go to the card in batches of this size, on up to this many threads.
+  std::size_t uploadBytes = std::size_t{8} << 20;
+  std::int32_t uploadThreads = 6;
   /// The terms that one launch of a search among centroids sums, about a twentieth of a second.
   std::int64_t termsPerSearch = std::int64_t{1} << 39;
   /// 16, 64 and 256 take 4.35, 4.08 and 4.04 seconds for 500,000 rows of 32.
   std::int32_t searchBlocksPerMultiprocessor = 256;
 };
+
+/// What a small call from host memory costs once CUDA is running. `auto` leaves shorter jobs to the CPU.
+inline constexpr double secondsToReachRunningCard = 2e-3;
 
 /// Nearest neighbours that a pass keeps for each row: one cache line's worth.
 inline constexpr int candidatesPerRow = 8;

@@ -1,4 +1,5 @@
 // Matrices hold the weight W(i,j) = (size i + size j) · distance², in which Ward's update is a plain sum.
+// resources/docs/ward.md derives it.
 #pragma once
 
 #include "ward/cuda/Collectives.cuh"
@@ -78,10 +79,11 @@ struct MatrixJob {
   Matrices distances;
   Workspace work;
   Tuning tuning;
+  bool fromTensorCores = false;
 
   /// Where pass number `pass`, counted from 0, writes its matrix and clusters.
   [[nodiscard]] __device__ float* weightsOfPass(std::int64_t set, int pass) const {
-    return (pass % 2 == 0 ? work.weights[0] : work.weights[1]) + set * batch.capacity * paddedWidth(batch.capacity);
+    return (pass % 2 == 0 ? work.weights[0] : work.weights[1]) + set * work.weightsPerSet;
   }
   [[nodiscard]] __device__ Cluster* clustersOfPass(std::int64_t set, int pass) const {
     return (pass % 2 == 0 ? work.clusters[0] : work.clusters[1]) + set * batch.capacity;

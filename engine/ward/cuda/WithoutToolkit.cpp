@@ -1,19 +1,13 @@
 // The CUDA back end of a build that had no CUDA Toolkit.
-#include "core/Error.h"
+#include "compute/cuda/NoToolkit.h"
+#include "ward/cuda/CardLinking.h"
 #include "ward/cuda/CudaBackend.h"
 #include "ward/cuda/DeviceWard.h"
 
 namespace coppice {
-namespace {
 
-[[noreturn]] void refuse() {
-  throw Error("this build of Coppice was made without the CUDA Toolkit");
-}
-
-}  // namespace
-
-std::unique_ptr<Backend> openCudaBackend(int /*device*/, const cuda::Tuning& /*tuning*/) {
-  refuse();
+std::unique_ptr<Processor> openCudaBackend(int /*device*/, const cuda::Tuning& /*tuning*/) {
+  refuseWithoutToolkit();
 }
 
 std::size_t deviceWorkspaceBytes(std::int64_t /*sets*/, std::int32_t /*rows*/) {
@@ -21,7 +15,20 @@ std::size_t deviceWorkspaceBytes(std::int64_t /*sets*/, std::int32_t /*rows*/) {
 }
 
 void linkOnDevice(const MatrixBatch& /*batch*/, void* /*workspace*/, void* /*stream*/) {
-  refuse();
+  refuseWithoutToolkit();
+}
+
+std::vector<CardOutcome> linkOnCard(std::span<const SetView> /*sets*/, const Recipe& /*recipe*/, const CutRule& /*cut*/,
+                                    const CardForest& /*forest*/, const CardCall& /*call*/) {
+  refuseWithoutToolkit();
+}
+
+void fetchBytes(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/, const CardCall& /*call*/) {
+  refuseWithoutToolkit();
+}
+
+void requireOnCard(const char* /*name*/, const void* /*array*/) {
+  refuseWithoutToolkit();
 }
 
 }  // namespace coppice

@@ -8,8 +8,8 @@
 
 namespace coppice::cuda {
 
-/// A distance's bits above `row XOR column`. Keys order by distance, break ties alike from both ends, and make equal
-/// rows pair off in halves.
+/// A distance's bits, followed by `row XOR column`. Among equally near clusters, row i thus picks the j with the
+/// smallest i XOR j. Both rows compute the same number, so identical rows pair off.
 using Key = unsigned long long;
 
 /// A merge in the order it was found: join i makes node `rows + i`.
@@ -49,6 +49,7 @@ struct SetState {
 
 /// Room for each row in the per-block arrays of a step, where shared memory is too small for them.
 inline constexpr int scratchBytesPerRow = 80;
+inline constexpr int labellingBytesPerRow = 32;
 
 /// Card memory of a batch in progress. Like the batch's own arrays, each has a stretch of equal length for every set.
 struct Workspace {
@@ -63,6 +64,7 @@ struct Workspace {
   PlanRow* plans = nullptr;
   Cluster* clusters[2] = {};
   float* weights[2] = {};
+  std::int64_t weightsPerSet = 0;
 };
 
 }  // namespace coppice::cuda

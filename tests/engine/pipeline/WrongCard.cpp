@@ -32,7 +32,7 @@ private:
 }  // namespace
 
 /// Defined here, it keeps the real one out of this program.
-std::unique_ptr<Backend> openCudaBackend(int /*device*/, const cuda::Tuning& /*tuning*/) {
+std::unique_ptr<Processor> openCudaBackend(int /*device*/, const cuda::Tuning& /*tuning*/) {
   return std::make_unique<WrongCard>();
 }
 

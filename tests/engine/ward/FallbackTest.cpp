@@ -14,19 +14,20 @@ namespace {
 constexpr int workingCard = 0;
 constexpr int failingCard = 1;
 constexpr int missingCard = 2;
+constexpr int vastFailingCard = 3;
 
-/// Holds sets of up to 20 rows, and marks those that it links with a count that no cut gives.
+/// Holds sets of up to so many rows, and marks those that it links with a count that no cut gives.
 class MockCard final : public Backend {
 public:
   static constexpr std::int32_t mark = 777;
 
-  explicit MockCard(bool fails) : fails_(fails) {}
+  MockCard(bool fails, double mostRows) : fails_(fails), mostRows_(mostRows) {}
 
   [[nodiscard]] std::string name() const override { return "Mock card"; }
   [[nodiscard]] double bytesNeeded(std::int32_t rows, std::int32_t /*columns*/, Metric /*metric*/) const override {
     return rows;
   }
-  [[nodiscard]] double bytesAvailable() const override { return 20; }
+  [[nodiscard]] double bytesAvailable() const override { return mostRows_; }
 
   [[nodiscard]] std::vector<Clustering> link(std::span<const SetView> sets, Metric /*metric*/,
                                              const std::optional<CutRule>& /*cut*/,
@@ -37,14 +38,15 @@ public:
 
 private:
   bool fails_;
+  double mostRows_;
 };
 
 }  // namespace
 
 /// Defined here, it keeps the real one out of this program.
-std::unique_ptr<Backend> coppice::openCudaBackend(int device, const cuda::Tuning& /*tuning*/) {
+std::unique_ptr<Processor> coppice::openCudaBackend(int device, const cuda::Tuning& /*tuning*/) {
   if (device == missingCard) throw Error("no driver");
-  return std::make_unique<MockCard>(device == failingCard);
+  return std::make_unique<MockCard>(device != workingCard, device == vastFailingCard ? maxRows : 20);
 }
 
 class FallbackTest : public QObject {
@@ -63,11 +65,16 @@ private slots:
     QVERIFY_THROWS_EXCEPTION(Error, Linker({BackendChoice::Cuda, missingCard}));
   }
 
+  /// It comes before the others that open a card, as it needs a process in which no card has been started.
   void autoStartsCudaOnlyForAJobThatRepaysIt() {
-    QVERIFY(!Linker({}, Workload{1e6, 128}).status().onGpu);
+    const Workload brief{1e8, 128};
+    QVERIFY(!Linker({}, brief).status().onGpu);
     QVERIFY(Linker({}, Workload{1e12, 128}).status().onGpu);
     QVERIFY(Linker({}).status().onGpu);
     QVERIFY(Linker({BackendChoice::Cuda}, Workload{1, 1}).status().onGpu);
+
+    QVERIFY2(Linker({}, brief).status().onGpu, "a running card is not charged for starting");
+    QVERIFY(!Linker({}, Workload{1e4, 128}).status().onGpu);
   }
 
   void autoChoosesAlikeOnAnyNumberOfThreads() {
@@ -83,6 +90,14 @@ private slots:
     QVERIFY(!linker.status().onGpu);
     QCOMPARE(linker.status().reason, "Mock card failed: it fell off the bus");
     QVERIFY_THROWS_EXCEPTION(Error, (void)Linker({BackendChoice::Cuda, failingCard}).link(both_, {}));
+  }
+
+  void aSetFromAFailedCardMustStillFitTheCpu() {
+    const oracle::Matrix vast = oracle::randomPoints(2'000'000, 1, 3);
+    const auto results =
+        Linker({BackendChoice::Auto, vastFailingCard}).link(std::array{small_.view(), vast.view()}, {});
+    QCOMPARE(sets::flawOf(results[0].tree, small_, Metric::Cosine), "");
+    QVERIFY(QString::fromStdString(results[1].fault).contains("GiB are free (CPU"));
   }
 
   void aSetTooLargeForTheCardGoesToTheCpuWithAWarning() {

@@ -1,0 +1,90 @@
+// The four stored number types on the card.
+#pragma once
+
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
+#include <type_traits>
+
+#include "core/SetView.h"
+
+namespace coppice::cuda {
+
+/// The narrowest arithmetic type that holds a stored number exactly.
+template <typename Stored>
+using Wide = std::conditional_t<std::is_same_v<Stored, double>, double, float>;
+
+/// Calls `work` with a value of the card's type for `scalar`.
+template <typename Work>
+void withStoredType(Scalar scalar, const Work& work) {
+  switch (scalar) {
+    case Scalar::Float16:
+      return work(__half{});
+    case Scalar::BFloat16:
+      return work(__nv_bfloat16{});
+    case Scalar::Float32:
+      return work(float{});
+    case Scalar::Float64:
+      return work(double{});
+  }
+}
+
+template <typename Stored>
+__device__ const Stored* rowOf(const SetView& set, std::int32_t row) {
+  return static_cast<const Stored*>(set.data) + row * set.stride;
+}
+
+/// Eight neighbouring numbers of a row, widened, with zeros past its end.
+template <typename Stored>
+struct Octet {
+  static constexpr int size = 8;
+  Wide<Stored> at[size];
+
+  __device__ Octet(const Stored* row, int first, int columns) {
+    struct alignas(16) Packed {
+      Stored at[size];
+    };
+    if (first + size <= columns && reinterpret_cast<std::uintptr_t>(row + first) % alignof(Packed) == 0) {
+      union {
+        uint4 words[sizeof(Packed) / sizeof(uint4)];
+        Packed numbers;
+      } loaded{};
+#pragma unroll
+      for (int k = 0; k < sizeof(Packed) / sizeof(uint4); ++k) {
+        loaded.words[k] = __ldg(reinterpret_cast<const uint4*>(row + first) + k);
+      }
+#pragma unroll
+      for (int k = 0; k < size; ++k) at[k] = static_cast<Wide<Stored>>(loaded.numbers.at[k]);
+    } else {
+#pragma unroll
+      for (int k = 0; k < size; ++k) at[k] = first + k < columns ? static_cast<Wide<Stored>>(row[first + k]) : 0;
+    }
+  }
+};
+
+/// The power of two that brings `largest` near 1. Multiplying by it rounds nothing.
+__device__ inline float shrinkFactor(float largest) {
+  constexpr int bias = 127;
+  return __int_as_float(min(max(2 * bias - (__float_as_int(largest) >> 23), 1), 2 * bias - 1) << 23);
+}
+__device__ inline double shrinkFactor(double largest) {
+  constexpr int bias = 1023;
+  return __hiloint2double(min(max(2 * bias - (__double2hiint(largest) >> 20), 1), 2 * bias - 1) << 20, 0);
+}
+
+/// The sum over each aligned run of `Lanes` lanes, in every one of them. The whole warp must call it.
+template <int Lanes, typename Number>
+__device__ Number sumOverLanes(Number value) {
+#pragma unroll
+  for (int step = Lanes / 2; step > 0; step /= 2) value += __shfl_xor_sync(~0U, value, step);
+  return value;
+}
+
+template <int Lanes, typename Number>
+__device__ Number maxOverLanes(Number value) {
+#pragma unroll
+  for (int step = Lanes / 2; step > 0; step /= 2) value = max(value, __shfl_xor_sync(~0U, value, step));
+  return value;
+}
+
+}  // namespace coppice::cuda

@@ -1,0 +1,24 @@
+#include "compute/cuda/SideStreams.h"
+
+namespace coppice::cuda {
+
+SideStreams::SideStreams(cudaStream_t caller, std::size_t count) : caller_(caller) {
+  if (count < 2) return;
+  cudaEvent_t mark = nullptr;
+  check(cudaEventCreateWithFlags(&mark, cudaEventDisableTiming), "create an event");
+  mark_.reset(mark);
+  check(cudaEventRecord(mark, caller), "order its streams");
+  while (sides_.size() + 1 < count) {
+    check(cudaStreamWaitEvent(sides_.emplace_back(newStream()).get(), mark), "order its streams");
+  }
+}
+
+SideStreams::~SideStreams() {
+  // These fail only on a broken card, which the caller's next wait reports.
+  for (const Stream& side : sides_) {
+    cudaEventRecord(mark_.get(), side.get());
+    cudaStreamWaitEvent(caller_, mark_.get());
+  }
+}
+
+}  // namespace coppice::cuda

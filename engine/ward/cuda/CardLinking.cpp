@@ -1,0 +1,106 @@
+#include "ward/cuda/CardLinking.h"
+
+#include <algorithm>
+
+#include "ward/Backend.h"
+#include "ward/cuda/Schedule.h"
+#include "ward/cuda/StoredTrees.h"
+#include "ward/cuda/Workspace.h"
+
+namespace coppice {
+namespace {
+
+using namespace cuda;
+
+cudaStream_t streamOf(const CardCall& call) {
+  return static_cast<cudaStream_t>(call.stream);
+}
+
+/// Whether the host has to read the set itself. Only a matrix that is flawed, or given under the wrong metric, is.
+bool needsSecondLook(const SetReport& report, const SetView& set, Metric metric) {
+  if (report.rows.nonFiniteRow >= 0 || set.rows != set.columns) return false;
+  if (metric == Metric::Precomputed) return report.isUnlikeDistances || report.hasDiagonal;
+  return !report.isUnlikeDistances && set.rows > 2 && report.rows.largest > 0;
+}
+
+Findings inspectOnHost(SetView set, const Recipe& recipe, const CardCall& call) {
+  const std::size_t bytes = ((set.rows - 1) * set.stride + set.columns) * bytesOf(set.scalar);
+  std::vector<double> numbers(divideUp(static_cast<std::int64_t>(bytes), sizeof(double)));
+  fetchBytes(numbers.data(), set.data, bytes, call);
+  set.data = numbers.data();
+  return inspect(set, recipe);
+}
+
+CardOutcome outcomeOf(const SetReport& report, const SetView& set, const Recipe& recipe, const CardCall& call) {
+  Findings findings = needsSecondLook(report, set, recipe.metric) ? inspectOnHost(set, recipe, call)
+                                                                  : findingsOf(report.rows, recipe.metric);
+  if (findings.fault.empty())
+    addFindings(findings, findingsOf(report.tree, report.rows, recipe.metric), report.topHeight);
+  return {report.count, std::move(findings), report.route};
+}
+
+}  // namespace
+
+std::vector<CardOutcome> linkOnCard(std::span<const SetView> sets, const Recipe& recipe, const CutRule& cut,
+                                    const CardForest& forest, const CardCall& call) {
+  if (sets.empty()) return {};
+  const Schedule schedule(sets, recipe, call.tuning);
+  const std::int64_t count = std::ssize(sets);
+  const auto carve = [&](Carver& memory) {
+    return std::tuple{memory.take<Member>(count), memory.take<SetReport>(count),
+                      memory.take<std::byte>(static_cast<std::int64_t>(schedule.scratchBytes()))};
+  };
+  Carver measure;
+  carve(measure);
+  Carver memory(call.allocate(measure.bytes()));
+  const auto [members, reports, scratch] = carve(memory);
+
+  copyAsync(members, schedule.members().data(), count, streamOf(call));
+  const Batch all{.members = members, .metric = recipe.metric, .cut = cut, .forest = forest, .reports = reports};
+  schedule.queue(all, scratch, streamOf(call), call.progress);
+
+  std::vector<SetReport> fetched(count);
+  fetchBytes(fetched.data(), reports, count * sizeof(SetReport), call);
+  std::vector<CardOutcome> outcomes;
+  outcomes.reserve(count);
+  for (std::int64_t i = 0; i < count; ++i) outcomes.push_back(outcomeOf(fetched[i], sets[i], recipe, call));
+  return outcomes;
+}
+
+std::vector<std::int32_t> cutOnCard(std::span<const SetView> sets, const Recipe& recipe, const CutRule& cut,
+                                    const CardForest& forest, const CardCall& call) {
+  if (sets.empty()) return {};
+  const std::vector<Member> members = membersOf(sets, recipe);
+  const std::int64_t count = std::ssize(members);
+  const std::int32_t capacity = std::ranges::max(members, {}, &Member::leaves).leaves;
+  const std::int64_t rows = capacity > leavesLabelledOnChip ? members.back().firstRow + sets.back().rows : 0;
+  auto* onCard = static_cast<Member*>(call.allocate(count * sizeof(Member)));
+  auto* counts = static_cast<std::int32_t*>(call.allocate(count * sizeof(std::int32_t)));
+  copyAsync(onCard, members.data(), count, streamOf(call));
+  labelStoredTrees(
+      {.sets = count, .capacity = capacity, .members = onCard, .cut = cut, .forest = forest, .counts = counts},
+      static_cast<std::byte*>(call.allocate(rows * labellingBytesPerRow)), streamOf(call));
+  std::vector<std::int32_t> fetched(count);
+  fetchBytes(fetched.data(), counts, count * sizeof(std::int32_t), call);
+  return fetched;
+}
+
+std::vector<double> fetchHeights(const double* trees, std::int64_t merges, const CardCall& call) {
+  std::vector<double> heights(merges);
+  if (merges == 0) return heights;
+  auto* onCard = static_cast<double*>(call.allocate(merges * sizeof(double)));
+  copyHeights(trees, merges, onCard, streamOf(call));
+  fetchBytes(heights.data(), onCard, merges * sizeof(double), call);
+  return heights;
+}
+
+void fetchBytes(void* to, const void* from, std::size_t bytes, const CardCall& call) {
+  if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, streamOf(call)), "link the sets");
+  check(cudaStreamSynchronize(streamOf(call)), "link the sets");
+}
+
+void requireOnCard(const char* name, const void* array) {
+  requireInReach(name, array);
+}
+
+}  // namespace coppice
