@@ -1,0 +1,94 @@
+#include "pool/cuda/CardPooling.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "pool/cuda/CardMeans.h"
+#include "ward/cuda/Uploads.h"
+
+namespace coppice {
+namespace {
+
+bool anyFault(std::span<const Findings> findings) {
+  return std::ranges::any_of(findings, [](const Findings& set) { return !set.fault.empty(); });
+}
+
+/// Writes the labels, and returns the findings and the offsets.
+CardPooled linkAndCut(std::span<const SetView> sets, const PoolJob& job, std::int32_t* labels, const CardCall& call) {
+  const std::int64_t merges = totalMerges(sets, job.recipe);
+  auto* trees = job.budget ? static_cast<double*>(call.allocate(merges * 4 * sizeof(double))) : nullptr;
+  CardPooled pooled;
+  std::vector<std::int32_t> counts;
+  for (CardOutcome& outcome : linkOnCard(sets, job.recipe, job.cut, {trees, job.budget ? nullptr : labels}, call)) {
+    pooled.findings.push_back(std::move(outcome.findings));
+    counts.push_back(outcome.count);
+  }
+  if (job.budget && !anyFault(pooled.findings)) {
+    std::vector<double> heights = fetchHeights(trees, merges, call);
+    const double height = heightForBudget(*job.budget, heights, rowOffsets(sets).back());
+    counts = cutOnCard(sets, job.recipe, {CutRule::Kind::Height, height}, {trees, labels}, call);
+  }
+  for (const std::int32_t count : counts) pooled.offsets.push_back(pooled.offsets.back() + count);
+  return pooled;
+}
+
+/// Where each set's means would start if no tie and no height left a set with fewer than it may have.
+std::vector<std::int64_t> roomyOffsets(std::span<const SetView> sets, const PoolJob& job) {
+  std::vector<std::int64_t> offsets{0};
+  for (const SetView& set : sets) {
+    const std::int32_t leaves = set.leaves(job.recipe).rows;
+    const std::int32_t most =
+        job.cut.kind == CutRule::Kind::Height ? leaves : std::min(job.cut.clustersFor(leaves), leaves);
+    offsets.push_back(offsets.back() + set.rows - leaves + most);
+  }
+  return offsets;
+}
+
+}  // namespace
+
+CardPooled poolCardSets(std::span<const SetView> sets, const PoolJob& job, std::int32_t* labels, const CardCall& call) {
+  CardPooled pooled = linkAndCut(sets, job, labels, call);
+  if (anyFault(pooled.findings)) return pooled;
+  pooled.vectors = call.allocate(pooled.offsets.back() * bytesPerVector(sets));
+  if (const auto set = cuda::takeMeans(sets, labels, pooled.offsets, job.lengthPower, pooled.vectors, call)) {
+    pooled.findings[*set].fault = meanTooLarge(sets[0].scalar);
+  }
+  return pooled;
+}
+
+CardPooled poolThroughCard(int device, std::span<const SetView> sets, const PoolJob& job,
+                           const std::function<void*(std::size_t)>& allocate, std::int32_t* labels,
+                           const Progress& progress) {
+  const std::size_t vectorBytes = bytesPerVector(sets);
+  const std::vector<std::int64_t> firstRows = rowOffsets(sets);
+  // Uploads finish in any order, so each set's means first go where there is sure to be room.
+  const std::vector<std::int64_t> roomy = roomyOffsets(sets, job);
+  auto* vectors = static_cast<std::byte*>(allocate(roomy.back() * vectorBytes));
+  CardPooled pooled{vectors, std::vector<std::int64_t>(sets.size() + 1), std::vector<Findings>(sets.size())};
+
+  forEachUpload(device, sets, job.recipe.metric, {}, progress, [&](const Upload& upload) {
+    const SetIndex first = upload.first;
+    const std::size_t labelBytes = (firstRows[first + std::ssize(upload.sets)] - firstRows[first]) * sizeof(*labels);
+    auto* cardLabels = static_cast<std::int32_t*>(upload.call.allocate(labelBytes));
+    const CardPooled part = poolCardSets(upload.sets, job, cardLabels, upload.call);
+    std::ranges::copy(part.findings, pooled.findings.begin() + first);
+    if (labelBytes == 0 || anyFault(part.findings)) return;
+
+    std::memcpy(labels + firstRows[first], upload.download(cardLabels, labelBytes), labelBytes);
+    const std::byte* means = upload.download(part.vectors, part.offsets.back() * vectorBytes);
+    for (SetIndex i = 0; i < std::ssize(upload.sets); ++i) {
+      const std::int64_t count = pooled.offsets[first + i + 1] = part.offsets[i + 1] - part.offsets[i];
+      std::memcpy(vectors + roomy[first + i] * vectorBytes, means + part.offsets[i] * vectorBytes, count * vectorBytes);
+    }
+  });
+
+  for (std::size_t set = 0; set < sets.size(); ++set) {
+    const std::int64_t start = pooled.offsets[set];
+    const std::size_t bytes = pooled.offsets[set + 1] * vectorBytes;
+    if (start != roomy[set]) std::memmove(vectors + start * vectorBytes, vectors + roomy[set] * vectorBytes, bytes);
+    pooled.offsets[set + 1] += start;
+  }
+  return pooled;
+}
+
+}  // namespace coppice
