@@ -1,7 +1,8 @@
-"""Exact Ward linkage for batches of embeddings, on the CPU or an NVIDIA GPU."""
+"""Exact Ward linkage and pooling for batches of embeddings, on the CPU or an NVIDIA GPU."""
 
 from ._library import CoppiceError
 from ._linkage import linkage
+from ._pool import Pooled, pool
 from ._ward import ward
 
-__all__ = ["CoppiceError", "linkage", "ward"]
+__all__ = ["CoppiceError", "Pooled", "linkage", "pool", "ward"]

@@ -3,7 +3,7 @@
 import ctypes
 import operator
 import warnings
-from ctypes import POINTER, c_char_p, c_int, c_int32, c_int64, c_size_t, c_void_p
+from ctypes import CFUNCTYPE, POINTER, c_char_p, c_double, c_int, c_int32, c_int64, c_size_t, c_void_p
 from pathlib import Path
 from typing import Any, SupportsIndex
 
@@ -19,6 +19,29 @@ class Set(ctypes.Structure):
     _fields_ = (("data", c_void_p), ("rows", c_int64), ("columns", c_int64), ("type", c_int32))
 
 
+# The context that follows the size is not used, and is left out so that a generator's `send` can be the callback.
+Allocate = CFUNCTYPE(c_void_p, c_size_t)
+Interrupted = CFUNCTYPE(c_int, c_void_p)
+
+
+class Options(ctypes.Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("metric", c_char_p),
+        ("cut", c_char_p),
+        ("backend", c_char_p),
+        ("length_power", c_double),
+        ("protect", c_int32),
+        ("device", c_int32),
+        ("threads", c_int32),
+        ("on_card", c_int32),
+        ("stream", c_void_p),
+        ("allocate", Allocate),
+        ("interrupted", Interrupted),
+        ("context", c_void_p),
+    )
+
+
 library = ctypes.CDLL(str(Path(__file__).with_name("libcoppice.so")))
 _batch = (c_void_p, c_int64, c_int64, c_int64, c_void_p, c_void_p, c_void_p)
 library.coppice_ward_cpu.argtypes = [*_batch, c_int]
@@ -26,16 +49,18 @@ library.coppice_ward_cuda.argtypes = [*_batch, c_void_p, c_size_t, c_void_p]
 library.coppice_ward_workspace_bytes.argtypes = [c_int64, c_int64]
 library.coppice_ward_workspace_bytes.restype = c_size_t
 library.coppice_linkage.argtypes = [POINTER(Set), c_int64, c_char_p, c_char_p, c_int, c_int, c_void_p]
+library.coppice_link.argtypes = [c_void_p, c_int64, POINTER(Options), c_void_p]
+library.coppice_pool.argtypes = [c_void_p, c_int64, POINTER(Options), c_void_p, c_void_p, c_void_p]
 library.coppice_last_error.restype = c_char_p
 library.coppice_last_warnings.restype = c_char_p
 
 
-def check(status: int) -> None:
+def check(status: int, stacklevel: int = 3) -> None:
     """Turns the outcome of a call into an exception or warnings."""
     if status != 0:
         raise CoppiceError(library.coppice_last_error().decode())
     for line in library.coppice_last_warnings().decode().splitlines():
-        warnings.warn(line, stacklevel=3)
+        warnings.warn(line, stacklevel=stacklevel)
 
 
 def whole_number(name: str, value: SupportsIndex, least: int) -> int:
@@ -57,6 +82,6 @@ def real_array(name: str, value: Any) -> NDArray[Any]:
     if np.ma.is_masked(value):
         raise ValueError(f"{name} has masked entries; pass only the rows that count")
     array = np.asarray(value)
-    if array.dtype.kind not in "fiub":
+    if array.dtype.kind not in "fiub" and array.dtype.name != "bfloat16":
         raise TypeError(f"{name} must hold real numbers, not {array.dtype}")
     return array

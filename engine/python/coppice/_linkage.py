@@ -1,18 +1,17 @@
-"""Sets of vectors of any sizes."""
+"""The trees of sets of vectors of any sizes."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, overload
+from typing import Any, overload
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from ._library import Set, check, library, real_array, whole_number
+from ._call import Call
+from ._library import library
+from ._options import Backend, Metric
+from ._sets import as_sets
 
-Metric = Literal["cosine", "euclidean", "unit-euclidean", "cosine-rows", "precomputed"]
-Backend = Literal["auto", "cpu", "cuda"]
 Trees = NDArray[np.float64]
-
-_TYPE_CODES = {"float16": 0, "float32": 2, "float64": 3}
 
 
 @overload
@@ -25,40 +24,40 @@ def linkage(
 ) -> list[Trees]: ...
 @overload
 def linkage(
-    sets: ArrayLike, metric: Metric = ..., *, backend: Backend = ..., device: int = ..., threads: int = ...
+    sets: Any,
+    metric: Metric = ...,
+    *,
+    offsets: Any = ...,
+    lengths: Any = ...,
+    mask: Any = ...,
+    backend: Backend = ...,
+    device: int = ...,
+    threads: int = ...,
 ) -> Trees | list[Trees]: ...
 def linkage(
-    sets: Any, metric: Metric = "cosine", *, backend: Backend = "auto", device: int = 0, threads: int = 0
+    sets: Any,
+    metric: Metric = "cosine",
+    *,
+    offsets: Any = None,
+    lengths: Any = None,
+    mask: Any = None,
+    backend: Backend = "auto",
+    device: int = 0,
+    threads: int = 0,
 ) -> Trees | list[Trees]:
-    """The Ward tree of each set, as a SciPy linkage matrix.
+    """The Ward tree of each set, as a SciPy linkage matrix in a NumPy array.
 
-    One set [n, d] gives [n-1, 4], a batch [B, n, d] gives [B, n-1, 4], and a list of sets gives a list of trees.
-    "auto" takes the GPU numbered `device` when there is one and the job repays starting it; `threads` is 0 for every
-    core. A bad set raises CoppiceError.
+    One set [n, d] gives [n-1, 4], and a batch [B, n, d] gives [B, n-1, 4]. A list of sets gives a list of trees, and so
+    does an array with `offsets`, `lengths` or `mask`, which are as for `pool`.
+
+    CUDA tensors are linked on their card. For other input, "auto" takes the GPU numbered `device` when there is one and
+    the job repays starting it; `threads` is 0 for every core. A bad set raises CoppiceError.
     """
-    ragged = isinstance(sets, list | tuple) and (len(sets) == 0 or _dimensions(sets[0]) >= 2)
-    whole = None if ragged else real_array("sets", sets)
-    if whole is not None and whole.ndim not in (2, 3):
-        raise ValueError(f"sets must have the shape [n, d] or [B, n, d] or be a list of sets, not {list(whole.shape)}")
-    members = sets if whole is None else whole if whole.ndim == 3 else [whole]
-    arrays = [_dense_set(f"set {index}", member) for index, member in enumerate(members)]
-
-    views = (Set * len(arrays))(*(Set(a.ctypes.data, *a.shape, _TYPE_CODES[a.dtype.name]) for a in arrays))
-    ends = np.cumsum([0, *(max(len(array) - 1, 0) for array in arrays)])
-    trees = np.empty((ends[-1], 4))
-    engine = str(backend).encode(), whole_number("device", device, 0), whole_number("threads", threads, 0)
-    check(library.coppice_linkage(views, len(arrays), str(metric).encode(), *engine, trees.ctypes.data))
-    if whole is None:
-        return np.split(trees, ends[1:])[:-1]
-    return trees.reshape(*whole.shape[:-2], max(whole.shape[-2] - 1, 0), 4)
-
-
-def _dimensions(member: Any) -> int:
-    return int(member.ndim if hasattr(member, "ndim") else np.ndim(member))
-
-
-def _dense_set(name: str, member: Any) -> NDArray[Any]:
-    array = real_array(name, member)
-    if array.ndim != 2:
-        raise ValueError(f"{name} must have the shape [n, d], not {list(array.shape)}")
-    return np.require(array, array.dtype.name if array.dtype.name in _TYPE_CODES else "float64", ["C", "ALIGNED"])
+    batch = as_sets(sets, offsets=offsets, lengths=lengths, mask=mask, backend=backend, alike=False)
+    ends = np.cumsum(np.maximum(batch.lengths - 1, 0))
+    trees = np.empty((ends[-1] if len(ends) else 0, 4))
+    with Call(batch, metric=metric, backend=backend, device=device, threads=threads) as call:
+        call.check(library.coppice_link(batch.table, len(batch), call.options, trees.ctypes.data))
+    if batch.batch_shape is None:
+        return np.split(trees, ends)[:-1]
+    return trees.reshape(*batch.batch_shape, max(batch.given.shape[-2] - 1, 0), 4)

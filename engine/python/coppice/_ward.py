@@ -28,7 +28,8 @@ def ward(distances: Any, clusters: SupportsIndex, *, threads: int = 0) -> tuple[
     """Links a [B, N, N] batch of distances and cuts each tree into at most `clusters` clusters.
 
     Returns `(trees, labels, counts)`: SciPy linkage matrices [B, N-1, 4], `fcluster(tree, clusters, "maxclust") - 1`
-    [B, N], and the number of distinct labels [B]. A set in which a NaN or an infinity is met gets the count -1.
+    [B, N], and the number of distinct labels [B]. A set in which a NaN or an infinity is met gets NaN for its
+    tree and -1 for its labels and count.
 
     NumPy arrays are linked on `threads` cores (0 for all). A torch tensor gives tensors on its own device; on a GPU
     the work is queued on torch's current stream and nothing is copied to the host.

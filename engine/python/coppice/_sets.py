@@ -1,0 +1,131 @@
+"""Turns every form of batch into the engine's table of sets, without copying rows that it can read where they are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from . import _padding
+from ._arrays import address_of, as_array, is_tensor, place_of, readable, type_code, type_name
+from ._library import CoppiceError
+from ._padding import Integers, Runs
+
+
+@dataclass
+class Sets:
+    entries: Integers
+    """A `coppice_set` in each row: address, rows, columns and type."""
+    arrays: Sequence[Any]
+    """What the entries point into: an array for each set or, with `runs`, one [T, d] array for all."""
+    given: Any
+    """One of the caller's arrays, which results take after."""
+    runs: Runs | None = None
+    batch_shape: tuple[int, ...] | None = None
+    """The axes before [n, d], if the caller gave one array and nothing beside it."""
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    @property
+    def table(self) -> int:
+        return self.entries.ctypes.data
+
+    @property
+    def lengths(self) -> Integers:
+        return self.entries[:, 1]
+
+    @property
+    def card(self) -> Any:
+        """The torch.device on which the engine finds the rows, or None for the host."""
+        return self.arrays[0].device if self.arrays and getattr(self.arrays[0], "is_cuda", False) else None
+
+
+def as_sets(
+    sets: Any, *, offsets: Any = None, lengths: Any = None, mask: Any = None, backend: str = "auto", alike: bool = True
+) -> Sets:
+    """With `alike`, the sets of a list must share their kind, device and type. The engine checks their widths."""
+    beside = {"offsets": offsets, "lengths": lengths, "mask": mask}
+    named = [name for name, value in beside.items() if value is not None]
+    if len(named) > 1:
+        raise CoppiceError(f"give one of offsets, lengths and mask, not {' and '.join(named)}")
+    if isinstance(sets, list | tuple) and (len(sets) == 0 or _dimensions(sets[0]) >= 2):
+        if named:
+            raise CoppiceError(f"{named[0]} divides one array into sets, so it does not go with a list of sets")
+        return _tensor_list(sets, backend) or _any_list(sets, backend, alike)
+
+    given = as_array("sets", sets)
+    if given.ndim not in (2, 3):
+        raise ValueError(f"sets must have the shape [n, d] or [B, n, d] or be a list of sets, not {list(given.shape)}")
+    whole = readable(given, _stays_on_card(given, backend))
+    rows, runs = _flat(whole, offsets, lengths, mask) if given.ndim == 2 else _padded(whole, offsets, lengths, mask)
+    entries = np.empty((len(runs.starts), 4), np.int64)
+    item_bytes = rows.element_size() if is_tensor(rows) else rows.itemsize
+    entries[:, 0] = runs.starts * (rows.shape[1] * item_bytes) + address_of(rows)
+    entries[:, 1] = runs.lengths
+    entries[:, 2:] = rows.shape[1], type_code(rows)
+    return Sets(entries, [rows], given, runs, None if named else tuple(given.shape[:-2]))
+
+
+def _flat(rows: Any, offsets: Any, lengths: Any, mask: Any) -> tuple[Any, Runs]:
+    if mask is not None:
+        raise CoppiceError(f"a mask goes with sets of the shape [S, N, d], not {list(rows.shape)}")
+    if offsets is not None:
+        return rows, _padding.runs_by_offsets(offsets, len(rows))
+    if lengths is not None:
+        return rows, _padding.runs_by_lengths(lengths, len(rows))
+    return rows, _padding.padded_runs(None, 1, len(rows))
+
+
+def _padded(whole: Any, offsets: Any, lengths: Any, mask: Any) -> tuple[Any, Runs]:
+    if offsets is not None:
+        raise CoppiceError(f"offsets go with rows of the shape [T, d], not {list(whole.shape)}")
+    sets, room, columns = whole.shape
+    rows = whole.reshape(sets * room, columns)
+    if mask is None:
+        return rows, _padding.padded_runs(lengths, sets, room)
+    counted = _padding.checked_mask(mask, sets, room)
+    if runs := _padding.masked_runs(counted):
+        return rows, runs
+    return rows[np.flatnonzero(counted)], _padding.end_to_end(counted.sum(axis=1))
+
+
+def _tensor_list(sets: Sequence[Any], backend: str) -> Sets | None:
+    """Reads tensors that are alike and ready with no Python code for each, which would take longer than pooling them."""
+    if len(set(map(type, sets))) != 1 or not is_tensor(first := sets[0]) or type_code(first) is None:
+        return None
+    tensor = type(first)
+    if not (_stays_on_card(first, backend) or first.device.type == "cpu"):
+        return None
+    if len(set(map(attrgetter("dtype", "ndim"), sets))) > 1 or len(set(map(tensor.get_device, sets))) > 1:
+        return None
+    if first.ndim != 2 or not all(map(tensor.is_contiguous, sets)):
+        return None
+    entries = np.full((len(sets), 4), type_code(first), np.int64)
+    entries[:, 0] = np.fromiter(map(tensor.data_ptr, sets), np.int64, len(sets))
+    entries[:, 1:3] = np.fromiter(chain.from_iterable(map(attrgetter("shape"), sets)), np.int64).reshape(-1, 2)
+    return Sets(entries, tuple(sets), first)
+
+
+def _any_list(sets: Sequence[Any], backend: str, alike: bool) -> Sets:
+    members = [as_array(f"set {index}", member) for index, member in enumerate(sets)]
+    for index, member in enumerate(members):
+        if member.ndim != 2:
+            raise ValueError(f"set {index} must have the shape [n, d], not {list(member.shape)}")
+        for describe in (place_of, type_name) if alike else ():
+            if describe(member) != describe(members[0]):
+                raise CoppiceError(f"set {index} is {describe(member)}, but set 0 is {describe(members[0])}")
+    on_card = len(set(map(place_of, members))) == 1 and _stays_on_card(members[0], backend)
+    arrays = [readable(member, on_card) for member in members]
+    entries = np.array([(address_of(array), *array.shape, type_code(array)) for array in arrays], np.int64)
+    return Sets(entries.reshape(-1, 4), arrays, members[0] if members else np.empty((0, 0), np.float32))
+
+
+def _stays_on_card(array: Any, backend: str) -> bool:
+    return is_tensor(array) and array.is_cuda and backend != "cpu"
+
+
+def _dimensions(member: Any) -> int:
+    return int(member.ndim if hasattr(member, "ndim") else np.ndim(member))
