@@ -31,11 +31,12 @@ def condensed_distances(rows: np.ndarray, metric: str) -> np.ndarray:
         return np.maximum(squareform(rows, checks=False), 0)
     if metric == "euclidean":
         return pdist(rows)
-    units = normalised(rows)
+    if metric not in ("dot", "dot-rows"):
+        rows = normalised(rows)
     if metric == "unit-euclidean":
-        return pdist(units)
-    square = 1 - units @ units.T
-    if metric == "cosine-rows":
+        return pdist(rows)
+    square = 1 - rows @ rows.T
+    if metric in ("cosine-rows", "dot-rows"):
         return pdist(square)
     return np.clip(squareform(square, checks=False), 0, 2)
 

@@ -224,7 +224,7 @@ def test_a_square_matrix_taken_for_observations_is_found():
     square = squareform(pdist(OAK))
     np.save("tree.npy", linkage(pdist(square), "ward"))
     lines = run("compare", write("d.h5", {"d": square}), "tree.npy", "--metric", "precomputed", status=1).stdout
-    assert "Try --metric euclidean --protect 0." in lines
+    assert "The trees would agree with --metric euclidean." in lines
     assert lines.endswith("0 identical, 0 equivalent, 1 different\n")
 
 

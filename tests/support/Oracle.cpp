@@ -39,13 +39,18 @@ Matrix unit(Matrix points) {
   return points;
 }
 
-Matrix oneMinusCosine(const Matrix& points) {
-  Matrix square = sumOverColumns(unit(points), [](double x, double y) { return x * y; });
-  for (double& value : square.values) value = std::clamp(1 - value, 0.0, 2.0);
+Matrix oneMinusProducts(const Matrix& points) {
+  Matrix square = sumOverColumns(points, [](double x, double y) { return x * y; });
+  for (double& value : square.values) value = 1 - value;
   return square;
 }
 
-/// The live clusters under the Lance-Williams update. Dead slots and the diagonal are infinitely far.
+Matrix clipped(Matrix square) {
+  for (double& value : square.values) value = std::clamp(value, 0.0, 2.0);
+  return square;
+}
+
+/// The live clusters under "The update" of resources/docs/ward.md. Dead slots and the diagonal are infinitely far.
 struct Clusters {
   explicit Clusters(Matrix distances) : apart(std::move(distances)), size(apart.rows, 1) {
     for (int i = 0; i < apart.rows; ++i) apart(i, i) = infinity;
@@ -86,10 +91,12 @@ Matrix randomPoints(std::int32_t rows, std::int32_t columns, unsigned seed) {
 }
 
 Matrix distances(const Matrix& points, Metric metric) {
-  if (metric == Metric::Cosine) return oneMinusCosine(points);
+  if (metric == Metric::Cosine) return clipped(oneMinusProducts(unit(points)));
   if (metric == Metric::Euclidean) return euclidean(points);
   if (metric == Metric::UnitEuclidean) return euclidean(unit(points));
-  if (metric == Metric::CosineRows) return euclidean(oneMinusCosine(points));
+  if (metric == Metric::CosineRows) return euclidean(oneMinusProducts(unit(points)));
+  if (metric == Metric::Dot) return clipped(oneMinusProducts(points));
+  if (metric == Metric::DotRows) return euclidean(oneMinusProducts(points));
   return points;
 }
 

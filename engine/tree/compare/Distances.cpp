@@ -21,13 +21,19 @@ void fillWithSquares(Distances& distances, const Points& points, std::span<const
   }
 }
 
-/// For unit vectors `1 - x·y` is half the squared distance. A zero vector is at 1 from all others.
-void squaresToCosines(Distances& distances, const Points& points) {
-  for (double& value : distances.values) value = value * value / 4;
+/// `1 - x·y` is half of `‖x - y‖² + (1 - ‖x‖²) + (1 - ‖y‖²)`, a form that keeps the digits of small distances.
+void squaresToProducts(Distances& distances, const Points& points, Metric metric) {
+  std::vector<double> shortfalls(points.rows);
   for (std::int32_t row = 0; row < points.rows; ++row) {
-    if (std::ranges::any_of(points.row(row), [](double value) { return value != 0; })) continue;
-    for (std::int32_t other = 0; other < points.rows; ++other) {
-      if (other != distances.rowOf[row]) distances.between(distances.rowOf[row], other) = 1;
+    const auto point = points.row(row);
+    const double squaredLength = std::inner_product(point.begin(), point.end(), point.begin(), 0.0);
+    shortfalls[distances.rowOf[row]] = normalizesRows(metric) && squaredLength > 0 ? 0 : 1 - squaredLength;
+  }
+  for (std::int32_t row = 1; row < points.rows; ++row) {
+    double* values = distances.row(row);
+    for (std::int32_t other = 0; other < row; ++other) {
+      const double distance = std::clamp((values[other] + shortfalls[row] + shortfalls[other]) / 2, 0.0, 2.0);
+      values[other] = distance * distance;
     }
   }
 }
@@ -41,7 +47,7 @@ void fillFromMatrix(Distances& distances, const SetView& matrix, std::span<const
   }
 }
 
-/// Or 1, if all are 0.
+/// The largest value, or 1 if all are 0.
 double largestOf(const std::vector<double>& values) {
   const double largest =
       std::reduce(values.begin(), values.end(), 0.0, [](double a, double b) { return std::max(a, b); });
@@ -63,13 +69,8 @@ Distances distancesOf(const SetView& set, Metric metric, std::span<const std::in
   }
   const Points points = pointsOf(set, metric);
   fillWithSquares(distances, points, order, progress);
-  if (isOneMinusProduct(metric)) {
-    squaresToCosines(distances, points);
-    return distances;
-  }
-
+  if (isOneMinusProduct(metric)) squaresToProducts(distances, points, metric);
   distances.unit = points.unit;
-  distances.reach = std::sqrt(largestOf(distances.values));
   return distances;
 }
 

@@ -15,9 +15,7 @@ struct Distances {
   /// Squared, as Ward wants them, in multiples of `unit`.
   std::vector<double> values;
   double unit = 1;
-  /// The length that rounding is judged against, in multiples of `unit`: the largest distance, or 1 for `cosine`.
-  double reach = 1;
-  /// The row of each of the set's rows.
+  /// Where each of the set's rows stands in the triangle.
   std::vector<std::int32_t> rowOf;
 
   /// A row's distances to the rows before it.

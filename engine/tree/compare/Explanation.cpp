@@ -7,8 +7,13 @@ namespace {
 
 std::string_view sourceOf(Metric metric) {
   constexpr std::array<std::string_view, allMetrics.size()> sources{
-      "cosine distances", "Euclidean distances", "Euclidean distances of normalised vectors",
-      "the square matrix as observations", "the input as a matrix of distances"};
+      "cosine distances",
+      "Euclidean distances",
+      "Euclidean distances of normalised vectors",
+      "the square matrix as observations",
+      "the input as a matrix of distances",
+      "1 minus the products of the rows as stored",
+      "the square matrix of the rows as stored, as observations"};
   return sources.at(static_cast<std::size_t>(metric));
 }
 
@@ -25,7 +30,19 @@ std::string describe(const Making& making, const Recipe& ours) {
   return text + ".";
 }
 
+/// Whether the two differ only in that ours scales the rows to length 1.
+bool skipsNormalising(const Recipe& theirs, const Recipe& ours) {
+  return theirs.protect == ours.protect && ((ours.metric == Metric::Cosine && theirs.metric == Metric::Dot) ||
+                                            (ours.metric == Metric::CosineRows && theirs.metric == Metric::DotRows));
+}
+
 std::string explainDifference(const Comparison& comparison, const Recipe& ours) {
+  if (const auto theirs = recipeToSwitchTo(comparison); theirs && skipsNormalising(*theirs, ours)) {
+    return fmt::format(
+        "Both are Ward trees{}. Theirs takes the rows as stored ({}), which are not exactly of length 1, and ours "
+        "scales them to that length first.",
+        comparison.sameClusters ? " with the same clusters" : "", nameOf(theirs->metric));
+  }
   std::string text;
   if (comparison.theirProtect != ours.protect) {
     text = fmt::format("Their tree leaves out {} of the rows, and ours {}.", comparison.theirProtect, ours.protect);
@@ -33,6 +50,10 @@ std::string explainDifference(const Comparison& comparison, const Recipe& ours) 
     text = fmt::format("Row {} is their first merge that is not Ward's here.", comparison.firstDifference.value_or(0));
   }
   if (comparison.making) return text + " " + describe(*comparison.making, ours);
+  if (comparison.roundedRecipe) {
+    return fmt::format("{} {} Its products were rounded to 16 bits, which no metric repeats.", text,
+                       describe({*comparison.roundedRecipe}, ours));
+  }
   if (!comparison.sameClusters) return text + " No other recipe matches: was it made from other vectors?";
   return text +
          fmt::format(" The clusters are the same, but heights differ by up to {:.2g}.", comparison.maxHeightError);

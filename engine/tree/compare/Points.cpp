@@ -31,22 +31,15 @@ void normalise(Points& points) {
   }
 }
 
-void moveFirstRowToOrigin(Points& points) {
-  points.unit = shrink(points.values);
-  const Eigen::RowVectorXd origin = asMatrix(points).row(0);
-  asMatrix(points).rowwise() -= origin;
-  points.unit *= shrink(points.values);
-}
-
 /// With X = QR, the rows of X·Rᵀ lie as far apart as those of X·Xᵀ, and are no wider than X.
-Points rowsOfGramMatrix(Points& units) {
-  const std::int32_t width = std::min(units.rows, units.columns);
-  const Eigen::HouseholderQR<Eigen::MatrixXd> factors(asMatrix(units));
+Points rowsOfGramMatrix(Points& vectors) {
+  const std::int32_t width = std::min(vectors.rows, vectors.columns);
+  const Eigen::HouseholderQR<Eigen::MatrixXd> factors(asMatrix(vectors));
   const Eigen::MatrixXd upper = factors.matrixQR().topRows(width).triangularView<Eigen::Upper>();
-  Points points{units.rows, width, std::vector<double>(static_cast<std::size_t>(units.rows) * width)};
+  Points points{vectors.rows, width, std::vector<double>(static_cast<std::size_t>(vectors.rows) * width)};
   // Row by row, so that equal rows round alike.
-  for (std::int32_t row = 0; row < units.rows; ++row) {
-    asMatrix(points).row(row).noalias() = asMatrix(units).row(row) * upper.transpose();
+  for (std::int32_t row = 0; row < vectors.rows; ++row) {
+    asMatrix(points).row(row).noalias() = asMatrix(vectors).row(row) * upper.transpose();
   }
   return points;
 }
@@ -57,13 +50,18 @@ Points pointsOf(const SetView& set, Metric metric) {
   Points points{set.rows, set.columns, std::vector<double>(static_cast<std::size_t>(set.rows) * set.columns)};
   if (points.values.empty()) return points;
   for (std::int32_t row = 0; row < set.rows; ++row) set.readRow(row, points.row(row).data());
-  if (metric == Metric::Euclidean) {
-    moveFirstRowToOrigin(points);
-    return points;
-  }
+  if (metric == Metric::Euclidean) points.unit = shrink(points.values);
   if (normalizesRows(metric)) normalise(points);
   if (comparesRowsOfProducts(metric)) return rowsOfGramMatrix(points);
   return points;
+}
+
+void centreOnMedian(Points& points) {
+  for (std::int32_t column = 0; column < points.columns; ++column) {
+    Eigen::VectorXd values = asMatrix(points).col(column);
+    std::nth_element(values.begin(), values.begin() + points.rows / 2, values.end());
+    asMatrix(points).col(column).array() -= values[points.rows / 2];
+  }
 }
 
 }  // namespace coppice

@@ -24,7 +24,10 @@ struct Points {
   }
 };
 
-/// For `cosine` these are the unit vectors. `precomputed` has no points.
+/// For `cosine` these are the unit vectors, and for `dot` the rows as stored. `precomputed` has no points.
 [[nodiscard]] Points pointsOf(const SetView& set, Metric metric);
+
+/// Means of points far from the origin would lose digits. Unlike the mean, the median stays put beside an outlier.
+void centreOnMedian(Points& points);
 
 }  // namespace coppice

@@ -9,4 +9,8 @@ namespace coppice {
 [[nodiscard]] std::optional<Making> findMaking(const ForeignTree& theirs, const SetView& set, const Recipe& tried,
                                                const Progress& progress = {});
 
+/// NumPy and torch give the products of 16-bit rows in 16 bits. Finds the recipe that matches if that is allowed for.
+[[nodiscard]] std::optional<Recipe> findRoundedRecipe(const ForeignTree& theirs, const SetView& set,
+                                                      const Progress& progress = {});
+
 }  // namespace coppice

@@ -23,7 +23,8 @@ struct Pair {
   double distance;
 };
 
-/// The distance from a merged pair to another cluster. For Ward all distances are squared.
+/// The distance from a merged pair to another cluster. For Ward all distances are squared: see "The update" in
+/// resources/docs/ward.md.
 inline double distanceAfterMerge(Method method, const Pair& pair, double toFirst, double toSecond, double size) {
   switch (method) {
     case Method::Ward:
@@ -84,7 +85,7 @@ RejectedMerge verifyWard(const Linkage& tree, const SetView& leaves, Metric metr
   if (const auto flaw = flawIn(matrix)) return flaw->row;
   const auto unsorted = std::ranges::is_sorted_until(tree.merges, {}, &Merge::height);
   if (unsorted != tree.merges.end()) return static_cast<std::int32_t>(unsorted - tree.merges.begin());
-  return replay(tree, leaves, metric, Method::Ward, {}, progress);
+  return replay(tree, leaves, metric, Method::Ward, Allowance(tree, leaves, metric), progress);
 }
 
 bool replayNeedsMatrix(std::int32_t leaves, Metric metric, Method method) {
@@ -93,28 +94,33 @@ bool replayNeedsMatrix(std::int32_t leaves, Metric metric, Method method) {
 }
 
 RejectedMerge replay(const Linkage& tree, const SetView& leaves, Metric metric, Method method,
-                     const PrintRounding& printed, const Progress& progress) {
+                     const Allowance& allowance, const Progress& progress) {
   if (replayNeedsMatrix(tree.leaves, metric, method)) {
-    return replayOnMatrix(tree, distancesAlong(tree, leaves, metric, progress), method, printed, progress);
+    return replayOnMatrix(tree, distancesAlong(tree, leaves, metric, progress), method, allowance, progress);
   }
-  return replayOnCentroids(tree, pointsOf(leaves, metric), printed, progress);
+  return replayOnCentroids(tree, pointsOf(leaves, metric), allowance, progress);
 }
 
 std::pair<RejectedMerge, RejectedMerge> replayBoth(const ForeignTree& theirs, const Linkage& ours,
                                                    const SetView& leaves, Metric metric, const Progress& progress) {
+  const Allowance forTheirs(theirs.tree, leaves, metric, theirs.printed);
+  const Allowance forOurs(ours, leaves, metric);
   // Small sets' distances are worth keeping for the second replay; large ones' take too much memory.
   if (leaves.rows > mostLeavesForMatrix) {
-    const RejectedMerge rejected = replay(theirs.tree, leaves, metric, Method::Ward, theirs.printed, progress);
-    return {rejected, rejected ? std::nullopt : replay(ours, leaves, metric, Method::Ward, {}, progress)};
+    const RejectedMerge rejected = replay(theirs.tree, leaves, metric, Method::Ward, forTheirs, progress);
+    return {rejected, rejected ? std::nullopt : replay(ours, leaves, metric, Method::Ward, forOurs, progress)};
   }
   Distances distances = distancesAlong(ours, leaves, metric, progress);
-  const RejectedMerge rejected = replayOnMatrix(theirs.tree, distances, Method::Ward, theirs.printed, progress);
-  return {rejected, rejected ? std::nullopt : replayOnMatrix(ours, std::move(distances), Method::Ward, {}, progress)};
+  const RejectedMerge rejected = replayOnMatrix(theirs.tree, distances, Method::Ward, forTheirs, progress);
+  return {rejected,
+          rejected ? std::nullopt : replayOnMatrix(ours, std::move(distances), Method::Ward, forOurs, progress)};
 }
 
-RejectedMerge replayOnMatrix(const Linkage& tree, Distances distances, Method method, const PrintRounding& printed,
+RejectedMerge replayOnMatrix(const Linkage& tree, Distances distances, Method method, const Allowance& allowance,
                              const Progress& progress) {
-  const auto length = [&](double stored) { return method == Method::Ward ? std::sqrt(stored) : stored; };
+  const auto length = [&](double stored) {
+    return (method == Method::Ward ? std::sqrt(stored) : stored) * distances.unit;
+  };
   if (method != Method::Ward) {
     for (double& value : distances.values) value = std::sqrt(value);
   }
@@ -133,10 +139,8 @@ RejectedMerge replayOnMatrix(const Linkage& tree, Distances distances, Method me
     live.erase(std::ranges::lower_bound(live, gone));
     const double nearest = mergers.at(static_cast<std::size_t>(method))(distances, pair, live, sizes);
     const double between = length(pair.distance);
-    const double slack = slackAt(between, distances.reach);
-    const double heightError = std::abs(merge.height / distances.unit - between);
-    if (heightError > slack + printed.at(merge.height) / distances.unit) return row;
-    if (length(nearest) < between - slack) return row;
+    if (!allowance.allowsHeight(row, merge.height, between)) return row;
+    if (length(nearest) < between - allowance.slack(row, between)) return row;
     sizes[kept] += sizes[gone];
     slotOf.push_back(kept);
   }

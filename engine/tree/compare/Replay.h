@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "tree/Linkage.h"
+#include "tree/compare/Allowance.h"
 #include "tree/compare/Distances.h"
 #include "tree/compare/Points.h"
-#include "tree/compare/Rounding.h"
 
 /// A replay makes a tree's merges in row order, in float64. The methods here are reducible, so the tree is right if
 /// each merge joins two clusters that are each other's nearest at the stated height, however ties were broken.
@@ -39,7 +39,7 @@ using RejectedMerge = std::optional<std::int32_t>;
 
 /// The first merge of a well-formed tree that `method` would not make.
 [[nodiscard]] RejectedMerge replay(const Linkage& tree, const SetView& leaves, Metric metric, Method method,
-                                   const PrintRounding& printed = {}, const Progress& progress = {});
+                                   const Allowance& allowance, const Progress& progress = {});
 
 /// Replays their tree as Ward's and then, if it passes, ours.
 [[nodiscard]] std::pair<RejectedMerge, RejectedMerge> replayBoth(const ForeignTree& theirs, const Linkage& ours,
@@ -47,10 +47,10 @@ using RejectedMerge = std::optional<std::int32_t>;
                                                                  const Progress& progress = {});
 
 [[nodiscard]] RejectedMerge replayOnMatrix(const Linkage& tree, Distances distances, Method method,
-                                           const PrintRounding& printed = {}, const Progress& progress = {});
+                                           const Allowance& allowance, const Progress& progress = {});
 
 /// Ward only, in memory linear in the points.
-[[nodiscard]] RejectedMerge replayOnCentroids(const Linkage& tree, Points points, const PrintRounding& printed = {},
+[[nodiscard]] RejectedMerge replayOnCentroids(const Linkage& tree, Points points, const Allowance& allowance,
                                               const Progress& progress = {});
 
 }  // namespace coppice

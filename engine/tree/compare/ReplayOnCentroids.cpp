@@ -20,11 +20,12 @@ class CentroidReplay {
 public:
   CentroidReplay(const Linkage& tree, Points points)
       : tree_(tree), centroids_(std::move(points)), mergedAt_(tree.nodes()) {
+    centreOnMedian(centroids_);
     addCentroids();
   }
 
-  RejectedMerge run(const PrintRounding& printed, const Progress& progress) {
-    checkHeights(printed);
+  RejectedMerge run(const Allowance& allowance, const Progress& progress) {
+    checkHeights(allowance);
     std::vector<NodeId> nodes(tree_.root());
     std::iota(nodes.begin(), nodes.end(), 0);
     // A block's clusters then live at about the same time.
@@ -51,29 +52,19 @@ private:
     }
   }
 
-  /// Ward's squared distance over that of the centroids. It is at least 1.
+  /// Ward's squared distance over that of the centroids, which is at least 1: see "Centroids" in
+  /// resources/docs/ward.md.
   [[nodiscard]] double weight(NodeId a, NodeId b) const {
     return 2.0 * tree_.sizeOf(a) * tree_.sizeOf(b) / (tree_.sizeOf(a) + tree_.sizeOf(b));
   }
 
-  /// At least half the largest distance, found without measuring every pair.
-  [[nodiscard]] double reachOfFirstLeaf() const {
-    double largest = 0;
-    for (NodeId leaf = 1; leaf < tree_.leaves; ++leaf) {
-      largest = std::max(largest, squaredDistance(centroids_.row(0), centroids_.row(leaf)));
-    }
-    return largest == 0 ? 1 : std::sqrt(largest);
-  }
-
-  void checkHeights(const PrintRounding& printed) {
-    const double reach = reachOfFirstLeaf();
-    for (const Merge& merge : tree_.merges) {
-      const double between = std::sqrt(weight(merge.left, merge.right) *
-                                       squaredDistance(centroids_.row(merge.left), centroids_.row(merge.right)));
-      const double slack = slackAt(between, reach);
-      if (std::abs(merge.height / centroids_.unit - between) > slack + printed.at(merge.height) / centroids_.unit)
-        break;
-      nearestAllowed_.push_back(std::pow(std::max(between - slack, 0.0), 2));
+  void checkHeights(const Allowance& allowance) {
+    for (std::int32_t row = 0; row < std::ssize(tree_.merges); ++row) {
+      const Merge& merge = tree_.merges[row];
+      const double squared = squaredDistance(centroids_.row(merge.left), centroids_.row(merge.right));
+      const double between = std::sqrt(weight(merge.left, merge.right) * squared) * centroids_.unit;
+      if (!allowance.allowsHeight(row, merge.height, between)) break;
+      nearestAllowed_.push_back(std::pow(std::max(between - allowance.slack(row, between), 0.0) / centroids_.unit, 2));
     }
     rejected_ = static_cast<std::int32_t>(nearestAllowed_.size());
   }
@@ -106,10 +97,10 @@ private:
 
 }  // namespace
 
-RejectedMerge replayOnCentroids(const Linkage& tree, Points points, const PrintRounding& printed,
+RejectedMerge replayOnCentroids(const Linkage& tree, Points points, const Allowance& allowance,
                                 const Progress& progress) {
   if (tree.merges.empty()) return std::nullopt;
-  return CentroidReplay(tree, std::move(points)).run(printed, progress);
+  return CentroidReplay(tree, std::move(points)).run(allowance, progress);
 }
 
 }  // namespace coppice

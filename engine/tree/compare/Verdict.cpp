@@ -22,11 +22,12 @@ double maxHeightError(const Linkage& ours, const Linkage& theirs) {
   return widest;
 }
 
-/// It needs no distances, so it is stricter than the replay, which has the last word.
+/// A quick test that needs no distances. Where it fails, the replay has the last word.
 bool heightsAgree(const Linkage& ours, const ForeignTree& theirs, std::span<const NodeId> twins, Metric metric) {
   for (NodeId node = ours.leaves; node < ours.nodes(); ++node) {
     const double height = theirs.tree.heightOf(node);
-    const double slack = slackAt(height, isOneMinusProduct(metric) ? 1 : 0) + theirs.printed.at(height);
+    const double slack =
+        roundingShare * height + (isOneMinusProduct(metric) ? productRounding : 0) + theirs.printed.at(height);
     if (std::abs(height - ours.heightOf(twins[node])) > slack) return false;
   }
   return true;
@@ -70,6 +71,7 @@ Comparison compareTrees(const Linkage& ours, const ForeignTree& theirs, const Se
   }
   result.verdict = Verdict::Different;
   result.making = findMaking(theirs, set, recipe, progress);
+  if (!result.making) result.roundedRecipe = findRoundedRecipe(theirs, set, progress);
   return result;
 }
 

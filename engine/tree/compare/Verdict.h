@@ -32,6 +32,8 @@ struct Comparison {
   std::int32_t theirProtect = 0;
   /// How their tree was made, if any way that we know matches.
   std::optional<Making> making;
+  /// Where none matches: the recipe that does once its products are rounded to the 16 bits of the set, if any.
+  std::optional<Recipe> roundedRecipe;
   /// Where only theirs passes the replay, the fault is ours, and calling the trees equivalent must not hide it.
   RejectedMerge ourFault;
 };

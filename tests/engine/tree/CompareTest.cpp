@@ -22,6 +22,10 @@ Linkage wardOf(const Matrix& points, Metric metric = Metric::Euclidean) {
   return oracle::naiveWard(oracle::distances(points, metric));
 }
 
+RejectedMerge onCentroids(const Linkage& tree, const SetView& set) {
+  return replayOnCentroids(tree, pointsOf(set, Metric::Euclidean), Allowance(tree, set, Metric::Euclidean));
+}
+
 /// Points on a square lattice, so that nearly every distance ties.
 Matrix lattice(int side) {
   Matrix points{side * side, 2};
@@ -96,7 +100,8 @@ private slots:
     for (const auto& [rows, columns] : {std::pair(37, 5), std::pair(9, 40)}) {
       Matrix points = oracle::randomPoints(rows, columns, 1);
       for (int column = 0; column < columns; ++column) points(3, column) = 0;
-      for (const Metric metric : {Metric::Cosine, Metric::Euclidean, Metric::UnitEuclidean, Metric::CosineRows}) {
+      for (const Metric metric : {Metric::Cosine, Metric::Euclidean, Metric::UnitEuclidean, Metric::CosineRows,
+                                  Metric::Dot, Metric::DotRows}) {
         const Matrix expected = oracle::distances(points, metric);
         Distances found = distancesOf(points.view(), metric, Dendrogram(wardOf(points)).leafOrder());
         for (int a = 0; a < rows; ++a) {
@@ -116,10 +121,10 @@ private slots:
       Linkage tree = wardOf(points);
       for (Merge& merge : tree.merges) merge.height *= factor;
       QCOMPARE(verifyWard(tree, scaled.view(), Metric::Euclidean), RejectedMerge());
-      QCOMPARE(replayOnCentroids(tree, pointsOf(scaled.view(), Metric::Euclidean)), RejectedMerge());
+      QCOMPARE(onCentroids(tree, scaled.view()), RejectedMerge());
       tree.merges.back().height *= 1.001;
       QCOMPARE(verifyWard(tree, scaled.view(), Metric::Euclidean), RejectedMerge(48));
-      QCOMPARE(replayOnCentroids(tree, pointsOf(scaled.view(), Metric::Euclidean)), RejectedMerge(48));
+      QCOMPARE(onCentroids(tree, scaled.view()), RejectedMerge(48));
     }
   }
 
@@ -135,7 +140,7 @@ private slots:
       }
       const RejectedMerge expected = oracle::rejectedMerge(tree, oracle::distances(points, Metric::Euclidean));
       QCOMPARE(verifyWard(tree, points.view(), Metric::Euclidean), expected);
-      QCOMPARE(replayOnCentroids(tree, pointsOf(points.view(), Metric::Euclidean)), expected);
+      QCOMPARE(onCentroids(tree, points.view()), expected);
       rejections += expected.has_value();
     }
     QCOMPARE(rejections, 50);
@@ -145,7 +150,7 @@ private slots:
     const Matrix points{3, 1, {0, 2, 3}};
     const Linkage tree{3, {{0, 1, 2, 2}, {2, 3, std::sqrt(16.0 / 3), 3}}};
     QCOMPARE(verifyWard(tree, points.view(), Metric::Euclidean), RejectedMerge(0));
-    QCOMPARE(replayOnCentroids(tree, pointsOf(points.view(), Metric::Euclidean)), RejectedMerge(0));
+    QCOMPARE(onCentroids(tree, points.view()), RejectedMerge(0));
   }
 
   void aMatrixThatIsNoTreeNamesItsRow_data() {

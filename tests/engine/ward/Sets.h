@@ -65,7 +65,7 @@ struct Narrowed {
 inline QString flawOf(const Linkage& tree, const Matrix& points, Metric metric) {
   Matrix distances = oracle::distances(points, metric);
   // Cosine distances round against 1, however small they all are, and the oracle reads its scale off the matrix.
-  for (int i = 0; metric == Metric::Cosine && i < distances.rows; ++i) distances(i, i) = 1;
+  for (int i = 0; isOneMinusProduct(metric) && i < distances.rows; ++i) distances(i, i) = 1;
   const auto merge = oracle::rejectedMerge(tree, std::move(distances));
   return merge ? QStringLiteral("merge %1 of %2 is not Ward's").arg(*merge).arg(tree.merges.size()) : QString();
 }
