@@ -9,6 +9,10 @@
 namespace coppice {
 namespace {
 
+std::string memoryFault(std::int64_t rows) {
+  return fmt::format("there is not enough memory for its {}", countOf(rows, "row"));
+}
+
 /// A batch with its memory, which goes round from reading to linking to delivery and back.
 struct Slot {
   LinkedBatch batch;
@@ -17,7 +21,8 @@ struct Slot {
   std::vector<std::size_t> places;
 };
 
-/// The stages are plain threads, since they spend their time waiting: on TBB's they would keep cores from the linker.
+/// The stages are plain threads, since they spend their time waiting: on the loops' threads they would keep cores from
+/// the linker.
 class Stages {
 public:
   Stages(const Source& source, SetQueue& queue, Linker& linker, const LinkJob& job, const Progress& progress)
@@ -80,6 +85,9 @@ private:
     } catch (const Error&) {
       markUnreadable(slot);
       readSound(slot);
+    } catch (const std::bad_alloc&) {
+      markUnreadable(slot);
+      readSound(slot);
     }
   }
 
@@ -104,8 +112,23 @@ private:
         std::string_view cause = error.what();
         if (cause.ends_with('.')) cause.remove_suffix(1);
         slot.batch.results[i].fault = fmt::format("it cannot be read ({})", cause);
+      } catch (const std::bad_alloc&) {
+        slot.batch.results[i].fault = memoryFault(source_.rows(slot.batch.sets[i]));
       }
     }
+  }
+
+  /// The check of a set's shape cannot foresee all memory, such as what threads take under `ulimit -v`. If it runs out
+  /// all the same, the sets go one by one, to find those that are too large.
+  [[nodiscard]] std::vector<LinkedSet> link(std::span<const SetView> sets, const Progress& progress) {
+    try {
+      return linker_.link(sets, job_.recipe, job_.cut, progress);
+    } catch (const std::bad_alloc&) {
+      if (sets.size() == 1) return {{.fault = memoryFault(sets.front().rows)}};
+    }
+    std::vector<LinkedSet> results;
+    for (const SetView& set : sets) results.push_back(std::move(link({&set, 1}, {progress.stop}).front()));
+    return results;
   }
 
   void linkAll() {
@@ -115,7 +138,7 @@ private:
       LinkedBatch& batch = slot->batch;
       const auto size = static_cast<double>(batch.sets.size());
       const Progress within{stop_.get_token(), [&](double share) { progress_.report((done + share * size) / total); }};
-      std::vector<LinkedSet> results = linker_.link(slot->read.sets, job_.recipe, job_.cut, within);
+      std::vector<LinkedSet> results = link(slot->read.sets, within);
       within.report(1);
       done += size;
 

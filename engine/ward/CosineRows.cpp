@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "compute/Parallel.h"
+#include "ward/Zeros.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ward/CosineRows.cpp"
@@ -53,17 +54,17 @@ namespace {
 
 HWY_EXPORT(addWeightedRows);
 
-using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-using MatrixView = Eigen::Map<const Matrix>;
+using MatrixView = Eigen::Map<Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>>;
 
 /// Eigen's product rounds a row by where it stands; this one treats all rows alike.
 std::vector<double> product(const double* left, const double* right, std::int64_t rows, std::int64_t inner,
-                            std::int64_t columns) {
+                            std::int64_t columns, const Progress& progress) {
   constexpr std::int64_t band = 24;
-  std::vector<double> result(rows * columns);
+  std::vector<double> result = zeros<double>(rows * columns, progress);
   forRuns(rows, (1 << 24) / (inner * columns), [&](std::int64_t first, std::int64_t last) {
     for (std::int64_t k = 0; k < inner; k += band) {
       for (std::int64_t row = first; row < last; ++row) {
+        progress.throwIfCancelled();
         HWY_DYNAMIC_DISPATCH(addWeightedRows)
         (left + row * inner + k, right + k * columns, std::min(band, inner - k), columns, &result[row * columns]);
       }
@@ -72,19 +73,52 @@ std::vector<double> product(const double* left, const double* right, std::int64_
   return result;
 }
 
+std::vector<double> transposeOf(const std::vector<double>& numbers, std::int64_t rows, std::int64_t columns,
+                                const Progress& progress) {
+  std::vector<double> transposed = zeros<double>(numbers.size(), progress);
+  for (std::int64_t row = 0; row < rows; ++row) {
+    progress.throwIfCancelled();
+    for (std::int64_t k = 0; k < columns; ++k) transposed[k * rows + row] = numbers[row * columns + k];
+  }
+  return transposed;
+}
+
+/// Replaces a positive definite matrix by the lower triangle L with LLᵀ equal to it. It goes block by block, so that
+/// the job can stop: the whole takes a minute for ten thousand columns.
+void factor(MatrixView matrix, const Progress& progress) {
+  constexpr Eigen::Index side = 128;
+  for (Eigen::Index top = 0; top < matrix.rows(); top += side) {
+    auto band = matrix.middleRows(top, std::min(side, matrix.rows() - top));
+    for (Eigen::Index left = 0; left <= top; left += side) {
+      progress.throwIfCancelled();
+      const Eigen::Index width = std::min(side, matrix.cols() - left);
+      auto block = band.middleCols(left, width);
+      block.noalias() -= band.leftCols(left) * matrix.block(left, 0, width, left).transpose();
+      if (left == top) {
+        block = Eigen::MatrixXd(Eigen::MatrixXd(block).llt().matrixL());
+      } else {
+        const auto corner = matrix.block(left, left, width, width).transpose();
+        corner.triangularView<Eigen::Upper>().solveInPlace<Eigen::OnTheRight>(block);
+      }
+    }
+    band.rightCols(matrix.cols() - top - band.rows()).setZero();
+  }
+}
+
 }  // namespace
 
-std::vector<double> cosineRowPoints(const std::vector<double>& numbers, std::int32_t rows, std::int32_t columns) {
-  const Matrix transposed = MatrixView(numbers.data(), rows, columns).transpose();
-  if (rows <= columns) return product(numbers.data(), transposed.data(), rows, columns, rows);
+std::vector<double> cosineRowPoints(const std::vector<double>& numbers, std::int32_t rows, std::int32_t columns,
+                                    const Progress& progress) {
+  const std::vector<double> transposed = transposeOf(numbers, rows, columns, progress);
+  if (rows <= columns) return product(numbers.data(), transposed.data(), rows, columns, rows, progress);
 
   // With XᵀX = LLᵀ, the rows of XL lie as far apart as those of XXᵀ.
-  Matrix gram = MatrixView(product(transposed.data(), numbers.data(), columns, rows, columns).data(), columns, columns);
-  // The nudge lets a singular XᵀX be factored. It follows each column's own size, as `dot-rows` takes rows of any
-  // length.
+  std::vector<double> square = product(transposed.data(), numbers.data(), columns, rows, columns, progress);
+  MatrixView gram(square.data(), columns, columns);
+  // The nudge lets a singular XᵀX be factored. It follows each column's size, as `dot-rows` takes rows of any length.
   gram.diagonal().array() = gram.diagonal().array() * (1 + 1e-12 * columns) + std::numeric_limits<double>::min();
-  const Matrix root = gram.llt().matrixL();
-  return product(numbers.data(), root.data(), rows, columns, columns);
+  factor(gram, progress);
+  return product(numbers.data(), square.data(), rows, columns, columns, progress);
 }
 
 }  // namespace coppice

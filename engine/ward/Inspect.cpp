@@ -13,14 +13,17 @@ namespace coppice {
 namespace {
 
 template <typename Measure>
-std::vector<double> measureRows(const SetView& set, const Measure& measure) {
+std::vector<double> measureRows(const SetView& set, const Progress& progress, const Measure& measure) {
   std::vector<double> values(set.rows);
-  forEach(set.rows, (1 << 21) / std::max(set.columns, 1), [&](std::int32_t row) { values[row] = measure(row); });
+  forEach(set.rows, (1 << 21) / std::max(set.columns, 1), [&](std::int32_t row) {
+    progress.throwIfCancelled();
+    values[row] = measure(row);
+  });
   return values;
 }
 
-std::vector<double> largestOfEachRow(const SetView& set) {
-  return measureRows(set, [&](std::int32_t row) { return largestInRow(set, row); });
+std::vector<double> largestOfEachRow(const SetView& set, const Progress& progress) {
+  return measureRows(set, progress, [&](std::int32_t row) { return largestInRow(set, row); });
 }
 
 std::vector<double> numbersOf(const SetView& set, std::int32_t row) {
@@ -43,8 +46,10 @@ RowFacts factsOfLeaves(std::span<const double> tops, std::int32_t firstRow) {
   return facts;
 }
 
-void addLengths(RowFacts& facts, const SetView& leaves, std::span<const double> tops, std::int32_t firstRow) {
-  const std::vector<double> lengths = measureRows(leaves, [&](std::int32_t leaf) { return lengthOfRow(leaves, leaf); });
+void addLengths(RowFacts& facts, const SetView& leaves, std::span<const double> tops, std::int32_t firstRow,
+                const Progress& progress) {
+  const std::vector<double> lengths =
+      measureRows(leaves, progress, [&](std::int32_t leaf) { return lengthOfRow(leaves, leaf); });
   for (std::int32_t leaf = 0; leaf < leaves.rows; ++leaf) {
     if (tops[leaf] > 0 && lengths[leaf] < facts.shortest) {
       facts.shortest = lengths[leaf];
@@ -57,9 +62,10 @@ void addLengths(RowFacts& facts, const SetView& leaves, std::span<const double> 
   }
 }
 
-RowFacts factsForTree(const SetView& leaves, const Recipe& recipe, std::span<const double> tops) {
+RowFacts measureLeaves(const SetView& leaves, const Recipe& recipe, std::span<const double> tops,
+                       const Progress& progress) {
   RowFacts facts = factsOfLeaves(tops, recipe.protect);
-  if (assumesUnitRows(recipe.metric)) addLengths(facts, leaves, tops, recipe.protect);
+  if (assumesUnitRows(recipe.metric)) addLengths(facts, leaves, tops, recipe.protect, progress);
   return facts;
 }
 
@@ -84,31 +90,32 @@ std::int32_t countBlurred(const Linkage& tree, const SetView& leaves, Metric met
 
 }  // namespace
 
-Findings inspect(const SetView& set, const Recipe& recipe) {
-  const std::vector<double> tops = largestOfEachRow(set);
+Findings inspect(const SetView& set, const Recipe& recipe, const Progress& progress) {
+  const std::vector<double> tops = largestOfEachRow(set, progress);
   const auto bad = std::ranges::find_if_not(tops, [](double top) { return std::isfinite(top); });
   if (bad != tops.end()) {
     const auto row = static_cast<std::int32_t>(bad - tops.begin());
     return findingsOf({.nonFiniteRow = row, .hasNan = std::isnan(*bad)}, recipe.metric);
   }
   const double largest = tops.empty() ? 0 : std::ranges::max(tops);
-  if (recipe.metric == Metric::Precomputed) return {matrixFault(set, largest)};
+  if (recipe.metric == Metric::Precomputed) return {matrixFault(set, largest, progress)};
 
   const SetView leaves = set.leaves(recipe);
-  RowFacts facts = factsForTree(leaves, recipe, std::span(tops).last(leaves.rows));
-  facts.isDistanceMatrix = set.rows == set.columns && set.rows > 2 && largest > 0 && matrixFault(set, largest).empty();
+  RowFacts facts = measureLeaves(leaves, recipe, std::span(tops).last(leaves.rows), progress);
+  facts.isDistanceMatrix =
+      set.rows == set.columns && set.rows > 2 && largest > 0 && matrixFault(set, largest, progress).empty();
   return findingsOf(facts, recipe.metric);
 }
 
-Findings inspectTree(const Linkage& tree, const SetView& set, const Recipe& recipe) {
+Findings inspectTree(const Linkage& tree, const SetView& set, const Recipe& recipe, const Progress& progress) {
   if (tree.merges.empty()) return {};
   const SetView leaves = set.leaves(recipe);
   // Most sets have no blurred merge, and are spared a second reading where the height does not depend on their size.
   const bool scales = blurHeight(recipe.metric, 0) != blurHeight(recipe.metric, 1);
-  const double largest = scales ? std::ranges::max(largestOfEachRow(leaves)) : 0;
+  const double largest = scales ? std::ranges::max(largestOfEachRow(leaves, progress)) : 0;
   const TreeFacts facts{tree.leaves - 1, countBlurred(tree, leaves, recipe.metric, blurHeight(recipe.metric, largest))};
   if (facts.blurredMerges == 0) return {};
-  return findingsOf(facts, factsForTree(leaves, recipe, largestOfEachRow(leaves)), recipe.metric);
+  return findingsOf(facts, measureLeaves(leaves, recipe, largestOfEachRow(leaves, progress), progress), recipe.metric);
 }
 
 }  // namespace coppice

@@ -14,7 +14,7 @@ namespace coppice {
 namespace {
 
 /// Flaws of a distance matrix up to this share of its largest entry are rounding.
-constexpr double roundingShare = 1e-5;
+constexpr double flawShare = 1e-5;
 /// Ward never reads the diagonal, and `torch.cdist` leaves far more than that on it.
 constexpr double diagonalShare = 0.01;
 constexpr std::int32_t tileSide = 64;
@@ -86,11 +86,12 @@ double entryAt(const SetView& set, std::int32_t row, std::int32_t column) {
   return entry;
 }
 
-std::string matrixFault(const SetView& set, double largest) {
+std::string matrixFault(const SetView& set, double largest, const Progress& progress) {
   if (std::string fault = diagonalFault(set, diagonalShare * largest); !fault.empty()) return fault;
-  const double tolerance = roundingShare * largest;
+  const double tolerance = flawShare * largest;
   std::vector<std::string> faults((set.rows + tileSide - 1) / tileSide);
   forEach(std::ssize(faults), 16, [&](std::int32_t band) {
+    progress.throwIfCancelled();
     faults[band] = set.scalar == Scalar::Float64 ? bandFault(set, band * tileSide, tolerance)
                                                  : bandFault(set, band * tileSide, static_cast<float>(tolerance));
   });

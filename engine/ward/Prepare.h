@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/Progress.h"
 #include "core/SetView.h"
 
 namespace coppice {
@@ -21,6 +22,6 @@ enum class Geometry : std::uint8_t {
 
 /// Writes a set that passed inspection as float32 rows, `stride` apart and zero past their width. They are scaled so
 /// that squares do not overflow. Equal rows stay equal. Returns the factor that takes heights back to the set's units.
-double prepare(const SetView& set, Metric metric, float* out, std::int64_t stride);
+double prepare(const SetView& set, Metric metric, float* out, std::int64_t stride, const Progress& progress = {});
 
 }  // namespace coppice

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "compute/Parallel.h"
+#include "ward/Zeros.h"
 
 namespace coppice {
 
@@ -13,10 +14,11 @@ using kernels::Nearest;
 using kernels::panelIndex;
 using kernels::panelWidth;
 
-CentroidSpace::CentroidSpace(PreparedRows points)
-    : columns_(points.columns),
+CentroidSpace::CentroidSpace(PreparedRows points, const Progress& progress)
+    : progress_(progress),
+      columns_(points.columns),
       high_(std::move(points.panels)),
-      low_(high_.size()),
+      low_(zeros<float>(high_.size(), progress)),
       shares_(kernels::padded(points.rows), hidden),
       slotAt_(points.rows),
       sizes_(points.rows, 1) {
@@ -35,6 +37,7 @@ double CentroidSpace::coordinate(std::int32_t place, std::int32_t column) const 
 }
 
 Nearest CentroidSpace::exactlyNearest(std::int32_t slot, float bound) const {
+  progress_.throwIfCancelled();
   Nearest nearest = kernels::nearestCentroid(centroids(), placeOf_[slot], shareOf(slot), bound);
   if (nearest.slot >= 0) nearest.slot = slotAt_[nearest.slot];
   return nearest;
@@ -45,7 +48,8 @@ Nearest CentroidSpace::visit(std::int32_t slot, float bound) {
   return exactlyNearest(slot, bound);
 }
 
-/// A rough search stands unless a rival could lie so close, beside the centroid's length, that the low parts count.
+/// The fast search leaves out the low parts. It is repeated with them where the distance is so small, compared with
+/// the centroid's length, that they could change the answer.
 Nearest CentroidSpace::confirm(std::int32_t slot, std::int32_t roughPlace) const {
   double apart = 0;
   double length = 0;
@@ -70,13 +74,14 @@ void CentroidSpace::search(std::span<const std::int32_t> slots, std::span<Neares
     std::array<std::int32_t, panelWidth> places{};
     std::array<std::int32_t, panelWidth> rough{};
     for (std::int64_t i = 0; i < count; ++i) places[i] = placeOf_[slots[first + i]];
-    kernels::roughlyNearestCentroids(centroids(), places.data(), rough.data());
+    kernels::roughlyNearestCentroids(centroids(), places.data(), rough.data(), progress_);
     for (std::int64_t i = 0; i < count; ++i) nearest[first + i] = confirm(slots[first + i], rough[i]);
   });
 }
 
 void CentroidSpace::merge(std::span<const Pair> pairs) {
   for (const Pair& pair : pairs) {
+    progress_.throwIfCancelled();
     const std::int32_t place = placeOf_[pair.into];
     sizes_[pair.into] += sizes_[pair.from];
     const double pull = static_cast<double>(sizes_[pair.from]) / sizes_[pair.into];

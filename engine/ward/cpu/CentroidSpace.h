@@ -7,13 +7,13 @@
 
 namespace coppice {
 
-/// Euclidean clusters as centroids and sizes, in memory linear in the data. The live ones are packed at the front of
-/// the panels, so a slot's place there changes.
+/// Euclidean clusters as centroids and sizes, in memory linear in the data: see "Centroids" in resources/docs/ward.md.
+/// The live ones are packed at the front of the panels, so a slot's place there changes.
 ///
 /// A coordinate is the sum of two floats: one alone would lose tight groups that lie far from the origin.
 class CentroidSpace final : public Space {
 public:
-  explicit CentroidSpace(PreparedRows points);
+  CentroidSpace(PreparedRows points, const Progress& progress);
 
   [[nodiscard]] kernels::Nearest visit(std::int32_t slot, float bound) override;
   void search(std::span<const std::int32_t> slots, std::span<kernels::Nearest> nearest) override;
@@ -27,6 +27,7 @@ private:
   [[nodiscard]] kernels::Nearest confirm(std::int32_t slot, std::int32_t roughPlace) const;
   void remove(std::int32_t slot);
 
+  const Progress& progress_;
   std::int32_t columns_;
   std::vector<float> high_;
   std::vector<float> low_;

@@ -11,6 +11,7 @@
 #include "core/Error.h"
 #include "ward/Prepare.h"
 #include "ward/cpu/CentroidSpace.h"
+#include "ward/cpu/FreeMemory.h"
 #include "ward/cpu/MatrixSpace.h"
 #include "ward/cpu/Merging.h"
 #include "ward/cpu/Rewriting.h"
@@ -28,7 +29,7 @@ Linkage linkSquares(Squares squares, const Progress& progress) {
   std::vector<float> sizes(squares.rows, 1);
   if (squares.spare != nullptr) mergeByRewriting(squares, sizes, tree);
   if (squares.rows > 1) {
-    MatrixSpace space(squares, std::move(sizes));
+    MatrixSpace space(squares, std::move(sizes), progress);
     mergeAll(space, tree, progress);
   }
   return sortAndNumber(tree.leaves, tree.joins);
@@ -36,14 +37,14 @@ Linkage linkSquares(Squares squares, const Progress& progress) {
 
 Linkage linkPoints(PreparedRows points, const Progress& progress) {
   GrowingTree tree(points.rows, points.unit);
-  CentroidSpace space(std::move(points));
+  CentroidSpace space(std::move(points), progress);
   mergeAll(space, tree, progress);
   return sortAndNumber(tree.leaves, tree.joins);
 }
 
 Linkage linkSet(const SetView& set, Metric metric, Pages& pages, const Progress& progress) {
   if (needsMatrix(set.rows, metric)) return linkSquares(squaresOf(set, metric, pages, progress), progress);
-  return linkPoints(preparedRowsOf(set, metric), progress);
+  return linkPoints(preparedRowsOf(set, metric, progress), progress);
 }
 
 Clustering clusteringOf(Linkage tree, const std::optional<CutRule>& rule) {
@@ -153,7 +154,7 @@ std::unique_ptr<Backend> openCpuBackend(int threads) {
   return std::make_unique<CpuBackend>(threads);
 }
 
-void linkOnHost(const MatrixBatch& batch) {
+void linkOnHost(const MatrixBatch& batch, const std::stop_token& stop) {
   const std::int64_t rows = batch.rows;
   const double bytes = bytesOfSquares(batch.rows);
   if (bytes > 0x1p28 && bytes > freeMemory()) {
@@ -161,14 +162,14 @@ void linkOnHost(const MatrixBatch& batch) {
   }
   const CutRule rule{CutRule::Kind::Clusters, static_cast<double>(batch.clusters)};
   shareSets(batch.sets, bytes, [&](std::int64_t set, Pages& pages) {
-    const auto squares = squaresOfUninspected(batch.distances + set * rows * rows, batch.rows, pages);
+    const auto squares = squaresOfUninspected(batch.distances + set * rows * rows, batch.rows, pages, {stop});
     if (!squares) {
       std::fill_n(batch.trees + set * (rows - 1) * 4, (rows - 1) * 4, std::numeric_limits<double>::quiet_NaN());
       std::fill_n(batch.labels + set * rows, rows, -1);
       batch.counts[set] = -1;
       return;
     }
-    const Clustering result = clusteringOf(linkSquares(*squares, {}), rule);
+    const Clustering result = clusteringOf(linkSquares(*squares, {stop}), rule);
     writeMatrix(result.tree, batch.trees + set * (rows - 1) * 4);
     std::ranges::copy(result.labels, batch.labels + set * rows);
     batch.counts[set] = result.count;

@@ -12,6 +12,6 @@ namespace coppice {
 
 /// Links and cuts sets of one row or more. A set with a NaN or an infinity gets a tree of NaN, and -1 for its labels
 /// and its count.
-void linkOnHost(const MatrixBatch& batch);
+void linkOnHost(const MatrixBatch& batch, const std::stop_token& stop = {});
 
 }  // namespace coppice

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "core/Progress.h"
+
 /// The vector loops of the CPU engine, compiled for each instruction set and chosen at run time.
 namespace coppice::kernels {
 
@@ -47,6 +49,8 @@ struct Step {
 
 /// `row[j] *= size + sizes[j]`
 void weighRow(float* row, const float* sizes, std::int64_t count, float size);
+
+// The next two are the column and the row of one merge: see "Weights" in resources/docs/ward.md.
 
 /// `row[into] += row[from] - size * squared` for each of one or more steps in turn.
 void applyMerges(float* row, const Step* steps, std::int64_t count, float size);
@@ -104,6 +108,7 @@ struct Centroids {
 [[nodiscard]] Nearest nearestCentroid(const Centroids& all, std::int32_t place, float share, float bound);
 
 /// The places of the nearest others of `panelWidth` centroids at once, judged by the high parts alone.
-void roughlyNearestCentroids(const Centroids& all, const std::int32_t* places, std::int32_t* nearest);
+void roughlyNearestCentroids(const Centroids& all, const std::int32_t* places, std::int32_t* nearest,
+                             const Progress& progress);
 
 }  // namespace coppice::kernels

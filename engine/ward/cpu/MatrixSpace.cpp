@@ -22,8 +22,12 @@ void fetch(const volatile float* row, std::int64_t count) {
 
 }  // namespace
 
-MatrixSpace::MatrixSpace(const Squares& squares, std::vector<float> sizes)
-    : weights_(squares), firstSizes_(std::move(sizes)), visibleSizes_(firstSizes_), applied_(squares.rows, -1) {
+MatrixSpace::MatrixSpace(const Squares& squares, std::vector<float> sizes, const Progress& progress)
+    : progress_(progress),
+      weights_(squares),
+      firstSizes_(std::move(sizes)),
+      visibleSizes_(firstSizes_),
+      applied_(squares.rows, -1) {
   firstSizes_.resize(kernels::padded(squares.rows));
   visibleSizes_.resize(firstSizes_.size(), hidden);
   sizes_ = firstSizes_;
@@ -50,6 +54,7 @@ kernels::Nearest MatrixSpace::visit(std::int32_t slot, float bound) {
 
 void MatrixSpace::search(std::span<const std::int32_t> slots, std::span<kernels::Nearest> nearest) {
   forEach(std::ssize(slots), rowsPerTask, [&](std::int64_t i) {
+    progress_.throwIfCancelled();
     float* row = currentRow(slots[i]);
     row[slots[i]] = infinity;
     nearest[i] = kernels::nearestInRow(row, visibleSizes_.data(), std::ssize(sizes_), sizes_[slots[i]], infinity);
@@ -66,6 +71,7 @@ kernels::Step MatrixSpace::stepOf(const Pair& pair, std::size_t turn) const {
 
 void MatrixSpace::merge(std::span<const Pair> pairs) {
   forEach(std::ssize(pairs), rowsPerTask, [&](std::int64_t i) {
+    progress_.throwIfCancelled();
     const Pair& pair = pairs[i];
     kernels::mergeRows(currentRow(pair.into), currentRow(pair.from), sizes_.data(), std::ssize(sizes_),
                        stepOf(pair, log_.size() + i));

@@ -33,6 +33,7 @@ public:
     std::vector<Nearest> chain;
     std::int32_t start = 0;
     for (std::int64_t step = 1; live() > target || !chain.empty(); ++step) {
+      progress_.throwIfCancelled();
       if (chain.empty()) {
         while (nodes_[start] == gone) start = start + 1 < slots_ ? start + 1 : 0;
         chain.push_back({start, kernels::infinity});
@@ -85,7 +86,7 @@ private:
     return pairs;
   }
 
-  /// In portions, between which the job can be cancelled.
+  /// In portions, between which progress is reported.
   void search(std::span<const std::int32_t> slots, std::span<Nearest> nearest) {
     std::vector<Nearest> found(std::size_t{512} * threadsAtHand());
     while (!slots.empty()) {

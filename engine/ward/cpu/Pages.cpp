@@ -1,15 +1,9 @@
-#include "ward/cpu/Memory.h"
+#include "ward/cpu/Pages.h"
 
 #include <sys/mman.h>
 
-#include <algorithm>
-#include <filesystem>
-#include <fstream>
-#include <limits>
 #include <new>
-#include <string>
 
-#include "core/Error.h"
 #include "ward/cpu/Tuning.h"
 
 namespace coppice {
@@ -17,46 +11,17 @@ namespace {
 
 constexpr std::size_t hugePage = 1 << 21;
 constexpr std::align_val_t cacheLine{64};
-constexpr double unlimited = std::numeric_limits<double>::infinity();
 
 thread_local Pages::Block keptBlock;
 
-double systemMemory() {
-  std::ifstream table("/proc/meminfo");
-  std::string word;
-  while (table >> word && word != "MemAvailable:") {
-  }
-  double kibibytes = 0;
-  return table >> kibibytes ? kibibytes * 1024 : unlimited;
-}
-
-/// The tightest limit of this process's control group and of those above it, as Docker and Slurm set them.
-double groupLimit() {
-  std::ifstream groups("/proc/self/cgroup");
-  std::string line;
-  while (std::getline(groups, line) && !line.starts_with("0::")) {
-  }
-  double tightest = unlimited;
-  std::filesystem::path group = "/sys/fs";
-  for (const auto& part : std::filesystem::path("cgroup" + line.erase(0, 3))) {
-    group /= part;
-    if (double limit = 0; std::ifstream(group / "memory.max") >> limit) tightest = std::min(tightest, limit);
-  }
-  return tightest;
-}
-
 void* mapPages(std::size_t bytes) {
   void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (start == MAP_FAILED) throw Error("there is no memory left for a distance matrix of {} MiB", bytes >> 20);
+  if (start == MAP_FAILED) throw std::bad_alloc();
   madvise(start, bytes, MADV_HUGEPAGE);
   return start;
 }
 
 }  // namespace
-
-double freeMemory() {
-  return std::min(systemMemory(), groupLimit());
-}
 
 void Pages::Release::operator()(void* start) const {
   if (bytes < hugePage) {

@@ -5,9 +5,6 @@
 
 namespace coppice {
 
-/// Bytes that this process can still take without swapping or passing its container's limit.
-[[nodiscard]] double freeMemory();
-
 /// Room for a matrix. A large one comes straight from the system and goes back to it, which the heap does not promise.
 /// A small one stays with the thread for its next `Pages`.
 class Pages {
@@ -21,7 +18,7 @@ public:
   Pages();
   ~Pages();
 
-  /// Room for `count` floats with any content. It ends what earlier calls gave. Throws `Error`.
+  /// Room for `count` floats with any content. What earlier calls gave is no longer valid.
   [[nodiscard]] float* floats(std::size_t count);
 
 private:

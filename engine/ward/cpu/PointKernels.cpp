@@ -132,9 +132,11 @@ struct Seekers {
   }
 };
 
-void roughlyNearestCentroids(const Centroids& all, const std::int32_t* places, std::int32_t* nearest) {
+void roughlyNearestCentroids(const Centroids& all, const std::int32_t* places, std::int32_t* nearest,
+                             const Progress& progress) {
   Seekers seekers(all, places);
   for (std::int64_t first = 0; first < all.count; first += tileRows) {
+    if (first % 256 == 0) progress.throwIfCancelled();
     for (std::int64_t left = 0; left < panelWidth; left += 2 * lanes) seekers.offer(all, first, left);
   }
   const hn::RebindToSigned<Floats> integers;
@@ -162,8 +164,9 @@ Nearest nearestCentroid(const Centroids& all, std::int32_t place, float share, f
   return HWY_DYNAMIC_DISPATCH(nearestCentroid)(all, place, share, bound);
 }
 
-void roughlyNearestCentroids(const Centroids& all, const std::int32_t* places, std::int32_t* nearest) {
-  HWY_DYNAMIC_DISPATCH(roughlyNearestCentroids)(all, places, nearest);
+void roughlyNearestCentroids(const Centroids& all, const std::int32_t* places, std::int32_t* nearest,
+                             const Progress& progress) {
+  HWY_DYNAMIC_DISPATCH(roughlyNearestCentroids)(all, places, nearest, progress);
 }
 
 }  // namespace coppice::kernels

@@ -59,7 +59,7 @@ void searchRows(const Matrix& matrix, const Neighbours& neighbours) {
   }
 }
 
-/// The Lance-Williams update for one pair.
+/// "The update" of resources/docs/ward.md, for one pair.
 struct Union {
   Vector firstSize;
   Vector secondSize;

@@ -6,7 +6,7 @@
 #include "core/Progress.h"
 #include "core/SetView.h"
 #include "ward/cpu/Kernels.h"
-#include "ward/cpu/Memory.h"
+#include "ward/cpu/Pages.h"
 
 namespace coppice {
 
@@ -31,7 +31,7 @@ struct PreparedRows {
   double unit;
 };
 
-[[nodiscard]] PreparedRows preparedRowsOf(const SetView& set, Metric metric);
+[[nodiscard]] PreparedRows preparedRowsOf(const SetView& set, Metric metric, const Progress& progress = {});
 
 /// An odd number of cache lines, so that a column does not crowd into a few cache sets.
 [[nodiscard]] constexpr std::int64_t strideFor(std::int64_t rows) {
@@ -44,6 +44,7 @@ struct PreparedRows {
 [[nodiscard]] Squares squaresOf(const SetView& set, Metric metric, Pages& pages, const Progress& progress);
 
 /// The squares of a float32 matrix that nobody has inspected; none if it holds a NaN or an infinity.
-[[nodiscard]] std::optional<Squares> squaresOfUninspected(const float* distances, std::int32_t rows, Pages& pages);
+[[nodiscard]] std::optional<Squares> squaresOfUninspected(const float* distances, std::int32_t rows, Pages& pages,
+                                                          const Progress& progress);
 
 }  // namespace coppice

@@ -23,8 +23,9 @@ Linkage linkOnCpu(const Matrix& points, Metric metric, const Progress& progress 
 Linkage linkCentroids(const Matrix& matrix) {
   PreparedRows points = preparedRowsOf(Narrowed(matrix).view(), Metric::Euclidean);
   GrowingTree tree(points.rows, points.unit);
-  CentroidSpace space(std::move(points));
-  mergeAll(space, tree, {});
+  const Progress progress;
+  CentroidSpace space(std::move(points), progress);
+  mergeAll(space, tree, progress);
   return sortAndNumber(tree.leaves, tree.joins);
 }
 
