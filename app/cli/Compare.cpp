@@ -40,8 +40,7 @@ ExitStatus compare(const CompareRequest& request, const Progress& progress) {
   const Settings& settings = request.settings;
   limitThreads(settings.engine.threads);
   const Source source(request.input, settings.input, {progress.stop});
-  say(fmt::format("{}: {}", request.input, source.reading()));
-  for (const InputWarning& warning : source.warnings()) warn(warning.text);
+  sayHowItWasRead(source);
   const TreesBySet theirs = treesToCompare(request, source, {progress.stop});
 
   const FileJob job{.settings = settings, .warn = warn};
