@@ -3,6 +3,7 @@
 
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 build=$root/build
+venv=$build/venv
 
 say() { printf '==> %s\n' "$*" >&2; }
 
@@ -43,17 +44,33 @@ install_build_packages() {
   if apt-cache show qt6-svg-plugins &>/dev/null; then install_packages qt6-svg-plugins; fi
 }
 
-# Puts build/venv first on the PATH. Debian's own SciPy is too old to compare with.
-use_python() {
-  local wanted=$root/tests/requirements.txt venv=$build/venv
+# Installs what the tests need, and puts build/venv first on the PATH. Debian's own SciPy is too old to compare with.
+prepare_tests() {
+  local wanted=$root/tests/requirements.txt
+  install_build_packages
+  install_packages hdf5-tools
   if ! cmp -s "$wanted" "$venv/requirements.txt"; then
     install_packages python3-venv ca-certificates
     say "Installing the Python packages of tests/requirements.txt in build/venv"
-    python3 -m venv "$venv"
+    [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
     "$venv/bin/pip" install --quiet --no-compile --requirement "$wanted"
     cp "$wanted" "$venv/requirements.txt"
   fi
   PATH=$venv/bin:$PATH
+}
+
+# test_python FOLDER PYTEST_ARGUMENT... runs Python tests on the build in FOLDER, on as many cores as the build had.
+test_python() {
+  COPPICE_BUILD=$1 python -m pytest -q -rfEs -p no:cacheprovider --numprocesses="$CMAKE_BUILD_PARALLEL_LEVEL" "${@:2}"
+}
+
+# test_command FOLDER runs the tests of coppice-cli, for a build whose library this machine's Python cannot load.
+test_command() {
+  local file files=()
+  for file in "$root"/tests/python/test_*.py; do
+    if grep -qE '^(from|import) cli' "$file" && ! grep -qE '^ *(from|import) coppice' "$file"; then files+=("$file"); fi
+  done
+  test_python "$1" "${files[@]}"
 }
 
 has_cuda_toolkit() {
@@ -74,5 +91,7 @@ export CTEST_PARALLEL_LEVEL=$CMAKE_BUILD_PARALLEL_LEVEL CTEST_OUTPUT_ON_FAILURE=
 if command -v ccache >/dev/null; then
   # With paths taken from the checkout's root, every clone shares the cache.
   export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+  # A miss then costs neither a run of the preprocessor nor the hashing of a precompiled header.
+  export CCACHE_DEPEND=1 CCACHE_INODECACHE=1
   export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
 fi
