@@ -1,11 +1,21 @@
 // Scoring on the card, in a build that had no CUDA Toolkit.
-#include "core/Error.h"
+#include "compute/cuda/NoToolkit.h"
+#include "score/cuda/CardRanking.h"
 #include "score/cuda/CudaScoreBackend.h"
 
 namespace coppice {
 
 std::unique_ptr<ScoreBackend> openCudaScoreBackend(const ScoreTask& /*task*/, int /*device*/) {
-  throw Error("this build of Coppice was made without the CUDA Toolkit");
+  refuseWithoutToolkit();
+}
+
+Rankings rankOnCard(const ScoreTask& /*task*/, std::span<const CardDocument> /*documents*/, std::int32_t /*depth*/,
+                    const CardCall& /*call*/) {
+  refuseWithoutToolkit();
+}
+
+FetchedSets fetchSets(std::span<const SetView> /*sets*/, const CardCall& /*call*/) {
+  refuseWithoutToolkit();
 }
 
 }  // namespace coppice
