@@ -177,5 +177,15 @@ def test_the_c_functions_refuse_bad_arguments(function, arguments, says):
 
 def test_the_library_exports_its_header_and_nothing_else():
     symbols = subprocess.check_output(["nm", "-D", "--defined-only", "--just-symbols", library._name], text=True)
-    names = ["last_error", "last_warnings", "linkage", "ward_cpu", "ward_cuda", "ward_workspace_bytes"]
+    names = [
+        "last_error",
+        "last_warnings",
+        "link",
+        "linkage",
+        "pool",
+        "score",
+        "ward_cpu",
+        "ward_cuda",
+        "ward_workspace_bytes",
+    ]
     assert symbols.split() == [f"coppice_{name}" for name in names]

@@ -45,7 +45,7 @@ def test_a_nan_marks_its_set(device):
 @devices
 def test_linkage_takes_bfloat16(device):
     x = batch(device)[0, :20].bfloat16()
-    np.testing.assert_array_equal(coppice.linkage([x])[0], coppice.linkage(x.float().cpu().numpy()))
+    np.testing.assert_allclose(coppice.linkage([x])[0], coppice.linkage(x.float().cpu().numpy()), atol=1e-5)
 
 
 @needs_gpu
@@ -71,3 +71,83 @@ def test_linkage_leaves_the_callers_choice_of_card_alone():
 
     with ThreadPoolExecutor(1) as fresh:
         assert fresh.submit(context_after_linking).result() is None
+
+
+def rows(*shape, device, dtype=torch.float32):
+    return torch.randn(shape, generator=torch.Generator().manual_seed(1)).to(device, dtype)
+
+
+@devices
+@pytest.mark.parametrize("dtype", [torch.float16, torch.float32, torch.float64])
+@pytest.mark.parametrize("cut", [{"pool_factor": 3}, {"height": 1.0}, {"budget": "30%"}])
+def test_pooled_tensors_have_the_bits_of_pooled_arrays(device, dtype, cut):
+    whole = rows(2000, 2 * 21, device=device, dtype=dtype)[:, ::2]
+    lengths = [300, 0, 1, 2, 1500, 197]
+    expected = coppice.pool(whole.cpu().numpy(), lengths=lengths, protect=1, backend=device, **cut)
+    for sets, beside in (whole, {"lengths": torch.tensor(lengths, device=device)}), (whole.split(lengths), {}):
+        pooled = coppice.pool(sets, protect=1, **beside, **cut)
+        for name in "vectors", "offsets", "labels":
+            assert getattr(pooled, name).device == whole.device
+            np.testing.assert_array_equal(getattr(pooled, name).cpu().numpy(), getattr(expected, name), strict=True)
+
+
+@devices
+def test_results_follow_the_input_whatever_the_back_end(device):
+    x = rows(3, 10, 4, device=device)
+    assert coppice.pool(x.bfloat16(), backend="cpu")[0].dtype == torch.bfloat16
+    assert coppice.pool(x, backend="cpu").labels.device == x.device
+    assert coppice.pool((x * 99).int()).vectors.dtype == torch.float32
+
+
+@devices
+@pytest.mark.parametrize("power", [0, 1, 1.5])
+def test_gradients_equal_finite_differences(device, power):
+    x = rows(2, 7, 3, device=device, dtype=torch.float64).requires_grad_()
+    mask = torch.tensor([[0, 0, 1, 1, 1, 1, 1], [1, 1, 1, 1, 1, 1, 0]], device=device)
+
+    def pooled(x):
+        return coppice.pool(x, mask=mask, length_power=power).vectors
+
+    assert torch.autograd.gradcheck(pooled, x, nondet_tol=1e-12)
+    assert torch.equal(pooled(x), pooled(x.detach()))
+
+
+@devices
+def test_a_stranger_in_a_list_is_named(device):
+    x = rows(5, 3, device=device)
+    strangers = [x.half(), x[:, :2].contiguous(), x.cpu().numpy(), x * torch.nan] + [x.cpu()] * x.is_cuda
+    for stranger in strangers:
+        with pytest.raises(coppice.CoppiceError, match=r"^set 2\b"):
+            coppice.pool([x, x, stranger])
+    assert len(coppice.linkage([x, *strangers[:3]])) == 4
+
+
+def test_a_data_loaders_workers_can_pool():
+    x = rows(6, 300, 16, device="cpu")
+    expected = coppice.pool(x, backend="cpu").vectors
+    loader = torch.utils.data.DataLoader(x, 2, num_workers=2, timeout=60, collate_fn=lambda b: coppice.pool(b).vectors)
+    assert torch.equal(torch.cat(list(loader)), expected)
+
+
+@needs_gpu
+def test_pooling_follows_the_current_stream_and_keeps_to_its_scratch():
+    source = rows(600, 700, 32, device="cuda", dtype=torch.float16)
+    expected = coppice.pool(source).vectors
+    with torch.cuda.stream(torch.cuda.Stream()):
+        x = torch.zeros_like(source)
+        torch.cuda.synchronize()
+        torch.cuda.reset_peak_memory_stats()
+        before = torch.cuda.memory_allocated()
+        torch.cuda._sleep(200_000_000)
+        assert torch.equal(coppice.pool(x.copy_(source)).vectors, expected)
+    assert 2**28 < torch.cuda.max_memory_allocated() - before < 2**30
+    assert torch.cuda.memory_allocated() == before
+
+
+@needs_gpu
+def test_a_fresh_thread_can_use_cuda_tensors():
+    distances, x = batch("cuda"), rows(4, 50, 8, device="cuda")
+    with ThreadPoolExecutor(1) as fresh:
+        assert_matches_numpy(fresh.submit(coppice.ward, distances, 9).result(), distances)
+    with ThreadPoolExecutor(1) as fresh:
+        assert torch.equal(fresh.submit(coppice.pool, x).result().vectors, coppice.pool(x).vectors)

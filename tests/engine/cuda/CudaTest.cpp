@@ -3,7 +3,9 @@
 #include <QTest>
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
+#include <future>
 #include <random>
 
 #include "compute/cuda/Runtime.h"
@@ -11,6 +13,7 @@
 #include "support/Oracle.h"
 #include "ward/cuda/CudaBackend.h"
 #include "ward/cuda/DeviceWard.h"
+#include "ward/cuda/Uploads.h"
 
 using namespace coppice;
 using cuda::Tuning;
@@ -59,16 +62,17 @@ std::vector<Matrix> hardMatrices() {
           symmetric(350, [](int i, int j) { return std::pow(1.01, i) - std::pow(1.01, j); })};
 }
 
-std::vector<Clustering> link(Backend& backend, const std::vector<Matrix>& sets, Metric metric,
-                             const CutRule& cut = {}) {
+std::vector<LinkedSet> link(Processor& backend, const std::vector<Matrix>& sets, Metric metric,
+                            const CutRule& cut = {}) {
   std::vector<SetView> views(sets.size());
   std::ranges::transform(sets, views.begin(), &Matrix::view);
-  return backend.link(views, metric, cut, {});
+  return backend.checkAndLink(views, {metric}, cut, {});
 }
 
-void verify(const std::vector<Clustering>& results, const std::vector<Matrix>& sets, Metric metric,
+void verify(const std::vector<LinkedSet>& results, const std::vector<Matrix>& sets, Metric metric,
             const CutRule& rule = {}) {
   for (std::size_t i = 0; i < sets.size(); ++i) {
+    QCOMPARE(results[i].fault, "");
     const auto rejected = oracle::rejectedMerge(results[i].tree, oracle::distances(sets[i], metric));
     QVERIFY2(!rejected, fmt::format("set {}, merge {}", i, rejected.value_or(0)).c_str());
     const Cut cut = cutBy(results[i].tree, rule);
@@ -78,7 +82,7 @@ void verify(const std::vector<Clustering>& results, const std::vector<Matrix>& s
 }
 
 /// Links equally large matrices through the entry that takes card memory.
-std::vector<Clustering> linkOnCard(const std::vector<Matrix>& sets) {
+std::vector<LinkedSet> linkMatricesOnCard(const std::vector<Matrix>& sets) {
   const std::int32_t rows = sets.front().rows;
   const std::int64_t count = std::ssize(sets);
   std::vector<float> distances;
@@ -98,7 +102,7 @@ std::vector<Clustering> linkOnCard(const std::vector<Matrix>& sets) {
   cuda::copyAsync(input, distances.data(), std::ssize(distances), nullptr);
   linkOnDevice(batch, memory.take<std::byte>(static_cast<std::int64_t>(workspaceBytes)), nullptr);
 
-  std::vector<Clustering> results(count);
+  std::vector<LinkedSet> results(count);
   std::vector<double> tree(std::size_t{4} * (rows - 1));
   for (std::int64_t set = 0; set < count; ++set) {
     results[set].labels.resize(rows);
@@ -110,14 +114,45 @@ std::vector<Clustering> linkOnCard(const std::vector<Matrix>& sets) {
   return results;
 }
 
+/// The same numbers cut short to bfloat16, in both forms.
+struct Shortened {
+  explicit Shortened(std::vector<Matrix> sets) : wide(std::move(sets)), bits(wide.size()) {
+    for (std::size_t i = 0; i < wide.size(); ++i) {
+      for (double& value : wide[i].values) {
+        bits[i].push_back(std::bit_cast<std::uint32_t>(static_cast<float>(value)) >> 16);
+        value = std::bit_cast<float>(std::uint32_t{bits[i].back()} << 16);
+      }
+      views.push_back({bits[i].data(), Scalar::BFloat16, wide[i].rows, wide[i].columns});
+    }
+  }
+
+  std::vector<Matrix> wide;
+  std::vector<std::vector<std::uint16_t>> bits;
+  std::vector<SetView> views;
+};
+
+std::string routeOf(const SetView& set, Metric metric, const Tuning& tuning) {
+  Route route;
+  forEachUpload(0, {&set, 1}, metric, tuning, {}, [&](const Upload& upload) {
+    route = linkOnCard(upload.sets, {metric}, {}, {}, upload.call).front().route;
+  });
+  if (route.centroids) return "centroids";
+  const char* passes = route.passes == 0 ? "" : route.passes < 6 ? "passes, " : "many passes, ";
+  return fmt::format("{}{}{}", route.tensorCores ? "tensor cores, " : "", passes,
+                     route.onChip ? "on chip" : "off chip");
+}
+
+/// `route` is the one that 400 scattered Euclidean rows take.
 void addRoutes() {
   QTest::addColumn<Tuning>("tuning");
-  QTest::newRow("as tuned") << Tuning{};
-  QTest::newRow("Turing's shared memory") << Tuning{.onChipRows = 150};
-  QTest::newRow("passes almost to the root") << Tuning{.onChipRows = 8, .unwatchedRows = 0, .stagedColumns = 100};
-  QTest::newRow("rounds off chip") << Tuning{.onChipRows = 8, .stallShare = 1};
-  QTest::newRow("centroids") << Tuning{.matrixRows = 0};
-  QTest::newRow("centroids, searched in portions") << Tuning{.matrixRows = 0, .termsPerSearch = 1};
+  QTest::addColumn<QString>("route");
+  QTest::newRow("as tuned") << Tuning{} << "passes, on chip";
+  QTest::newRow("Turing's shared memory") << Tuning{.onChipRows = 150} << "passes, on chip";
+  QTest::newRow("passes almost to the root")
+      << Tuning{.onChipRows = 8, .unwatchedRows = 0, .stagedColumns = 100} << "many passes, on chip";
+  QTest::newRow("rounds off chip") << Tuning{.onChipRows = 8, .stallShare = 1} << "off chip";
+  QTest::newRow("centroids") << Tuning{.matrixRows = 0} << "centroids";
+  QTest::newRow("centroids, searched in portions") << Tuning{.matrixRows = 0, .termsPerSearch = 1} << "centroids";
 }
 
 }  // namespace
@@ -137,11 +172,31 @@ private slots:
   void everyRouteGivesWardTrees_data() { addRoutes(); }
   void everyRouteGivesWardTrees() {
     QFETCH(const Tuning, tuning);
+    QFETCH(const QString, route);
     const auto backend = openCudaBackend(0, tuning);
+    const Matrix scattered = oracle::randomPoints(400, 5, 8);
+    QCOMPARE(QString::fromStdString(routeOf(scattered.view(), Metric::Euclidean, tuning)), route);
+    const Shortened shortened(points_);
+    verify(backend->checkAndLink(shortened.views, {}, CutRule{}, {}), shortened.wide, Metric::Cosine);
     for (const Metric metric : {Metric::Cosine, Metric::Euclidean}) {
       verify(link(*backend, points_, metric), points_, metric);
     }
     verify(link(*backend, hardMatrices(), Metric::Precomputed), hardMatrices(), Metric::Precomputed);
+  }
+
+  void onlySixteenBitProductsGoToTensorCores() {
+    const Shortened sets({oracle::randomPoints(100, 5, 8), oracle::randomPoints(400, 5, 8)});
+    QCOMPARE(routeOf(sets.views[0], Metric::Cosine, {}), "tensor cores, on chip");
+    QCOMPARE(routeOf(sets.views[1], Metric::Dot, {}), "tensor cores, passes, on chip");
+    QCOMPARE(routeOf(sets.views[0], Metric::Euclidean, {}), "on chip");
+    QCOMPARE(routeOf(sets.wide[0].view(), Metric::Cosine, {}), "on chip");
+  }
+
+  void everyMetricGivesWardTrees() {
+    for (const Metric metric : {Metric::UnitEuclidean, Metric::CosineRows, Metric::DotRows}) {
+      const std::vector<Matrix> sets(points_.begin(), points_.begin() + 6);
+      verify(link(*backend_, sets, metric), sets, metric);
+    }
   }
 
   void theCardCutsAsTheHostDoes() {
@@ -170,7 +225,7 @@ private slots:
     QCOMPARE(cudaMemGetInfo(&free, &total), cudaSuccess);
     cuda::Buffer hog(cuda::Buffer::Place::Card);
     QVERIFY(hog.reserve(free - (std::size_t{160} << 20)) != nullptr);
-    for (const Clustering& result : link(*backend, sets, Metric::Euclidean)) QVERIFY(result.tree == expected);
+    for (const LinkedSet& result : link(*backend, sets, Metric::Euclidean)) QVERIFY(result.tree == expected);
   }
 
   void matricesOnTheCardMayBeRough_data() {
@@ -189,7 +244,7 @@ private slots:
     sets[3](3, 70) = NAN;
     sets[4](70, 3) = INFINITY;
 
-    const auto results = linkOnCard(sets);
+    const auto results = linkMatricesOnCard(sets);
     QCOMPARE(results[3].count, -1);
     QCOMPARE(results[4].count, -1);
     sets.resize(3);
@@ -215,16 +270,41 @@ private slots:
     }
   }
 
+  void aFreshThreadCanLinkMatricesOnTheCard() {
+    const Matrix distances = oracle::distances(points_[2], Metric::Euclidean);
+    const std::vector<float> narrow(distances.values.begin(), distances.values.end());
+    cuda::Buffer buffer(cuda::Buffer::Place::Card);
+    cuda::Carver memory(buffer.reserve(1 << 20));
+    auto* input = memory.take<float>(std::ssize(narrow));
+    const MatrixBatch batch{
+        input, 1, 33, 5, memory.take<double>(128), memory.take<std::int32_t>(33), memory.take<std::int32_t>(1)};
+    cuda::copyAsync(input, narrow.data(), std::ssize(narrow), nullptr);
+    std::async(std::launch::async, [&] { linkOnDevice(batch, memory.take<std::byte>(1 << 18), nullptr); }).get();
+    QCOMPARE(cuda::fetch(batch.counts, nullptr), 5);
+  }
+
+  void aPointerFromAnotherCardIsRefused() {
+    int cards = 0;
+    QCOMPARE(cudaGetDeviceCount(&cards), cudaSuccess);
+    if (cards < 2) QSKIP("there is only one card");
+    cuda::selectCard(1);
+    cuda::Buffer buffer(cuda::Buffer::Place::Card);
+    const void* foreign = buffer.reserve(1024);
+    cuda::selectCard(0);
+    QVERIFY_THROWS_EXCEPTION(Error, cuda::requireInReach("distances", foreign));
+  }
+
   void aCancelledJobLeavesTheBackendUsable() {
     const std::vector<SetView> views{points_[9].view(), points_[5].view(), points_[1].view()};
+    const auto backend = openCudaBackend(0, {.uploadBytes = 1, .uploadThreads = 1});
     const std::stop_source stop;
     const Progress progress{stop.get_token(), [&](double share) { share > 0 && stop.request_stop(); }};
-    QVERIFY_THROWS_EXCEPTION(Cancelled, std::ignore = backend_->link(views, Metric::Cosine, {}, progress));
-    verify(link(*backend_, points_, Metric::Cosine), points_, Metric::Cosine);
+    QVERIFY_THROWS_EXCEPTION(Cancelled, std::ignore = backend->checkAndLink(views, {}, {}, progress));
+    verify(link(*backend, points_, Metric::Cosine), points_, Metric::Cosine);
   }
 
 private:
-  std::unique_ptr<Backend> backend_;
+  std::unique_ptr<Processor> backend_;
   std::vector<Matrix> points_ = raggedPoints();
 };
 

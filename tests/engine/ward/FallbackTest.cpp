@@ -16,7 +16,7 @@ constexpr int failingCard = 1;
 constexpr int missingCard = 2;
 constexpr int vastFailingCard = 3;
 
-/// Holds sets of up to so many rows, and marks those that it links with a count that no cut gives.
+/// Holds sets of up to so many rows, and marks those that it links with a number of leaves that none has.
 class MockCard final : public Backend {
 public:
   static constexpr std::int32_t mark = 777;
@@ -33,7 +33,7 @@ public:
                                              const std::optional<CutRule>& /*cut*/,
                                              const Progress& /*progress*/) override {
     if (fails_) throw Error("it fell off the bus");
-    return std::vector(sets.size(), Clustering{.count = mark});
+    return std::vector(sets.size(), Clustering{.tree = {.leaves = mark}});
   }
 
 private:
@@ -102,14 +102,14 @@ private slots:
 
   void aSetTooLargeForTheCardGoesToTheCpuWithAWarning() {
     const auto results = Linker({BackendChoice::Auto, workingCard}).link(both_, {});
-    QCOMPARE(results[0].count, MockCard::mark);
+    QCOMPARE(results[0].tree.leaves, MockCard::mark);
     QCOMPARE(sets::flawOf(results[1].tree, large_, Metric::Cosine), "");
     QVERIFY(results[1].warnings.at(0).ends_with("the CPU linked it"));
   }
 
   void underCudaSuchASetIsRefused() {
     const auto results = Linker({BackendChoice::Cuda, workingCard}).link(both_, {});
-    QCOMPARE(results[0].count, MockCard::mark);
+    QCOMPARE(results[0].tree.leaves, MockCard::mark);
     QVERIFY(QString::fromStdString(results[1].fault).contains("Mock card"));
   }
 };
