@@ -8,6 +8,7 @@
 
 #include "io/OutputFile.h"
 #include "jobs/Paths.h"
+#include "pipeline/compare/SetChoice.h"
 
 namespace coppice {
 namespace {
@@ -69,12 +70,6 @@ Pooling usualPoolingOf(const Source& source) {
   return pooling;
 }
 
-SetIndex setNamed(const SetList& sets, const std::string& name, const std::filesystem::path& path) {
-  const auto found = std::ranges::find(sets.names, name);
-  if (found == sets.names.end()) throw Error("{}: no set is named \"{}\".", path.string(), name);
-  return found - sets.names.begin();
-}
-
 std::shared_ptr<const SetList> listSets(const Source& source) {
   auto list = std::make_shared<SetList>();
   for (SetIndex set = 0; set < source.size(); ++set) {
@@ -111,12 +106,13 @@ OpenedFile openFile(const OpenRequest& request, const Progress& progress) {
     file.forest = std::make_shared<Forest>(file.source->size());
   }
   if (file.source->size() == 0) throw Error("{}: it holds no sets.", path.string());
-  if (request.firstSet >= file.source->size()) {
-    throw Error("{}: there is no set {}; its sets are 0 to {}.", path.string(), request.firstSet,
-                file.source->size() - 1);
-  }
   file.sets = listSets(*file.source);
-  if (!request.setName.empty()) file.request.firstSet = setNamed(*file.sets, request.setName, path);
+  SetChoice choice;
+  if (request.firstSet != 0) choice.number = request.firstSet;
+  if (!request.setName.empty()) choice.name = request.setName;
+  const ChosenSet chosen = chooseSet(*file.source, choice);
+  file.request.firstSet = chosen.set.value_or(file.request.firstSet);
+  file.warning = chosen.warning;
   file.usualPooling = usualPoolingOf(*file.source);
   if (request.path.empty()) file.usualQueryFiles = sampleQueriesIn(path.parent_path());
   return file;

@@ -51,6 +51,8 @@ struct OpenedFile {
   Pooling usualPooling;
   /// Only the sample has any.
   QueryFiles usualQueryFiles;
+  /// A doubt about which set was asked for, or empty.
+  std::string warning;
 };
 
 /// Throws `AmbiguousInput`, `Cancelled` or `Error`.

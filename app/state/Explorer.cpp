@@ -39,6 +39,7 @@ QString Explorer::noteOn(SetIndex set) const {
 }
 
 void Explorer::open(const OpenRequest& request) {
+  lastRequest_ = request;
   jobs_.start(JobKind::Open, tr("Opening"), [this, request](const Job& job) {
     try {
       job.deliver([this, file = openFile(request, job.progress())] { adopt(file); });

@@ -40,6 +40,8 @@ public:
   /// Null until a file has opened.
   [[nodiscard]] const std::shared_ptr<const Source>& source() const { return file_.source; }
   [[nodiscard]] const OpenedFile& file() const { return file_; }
+  /// What was last asked for, whether or not it opened.
+  [[nodiscard]] const std::optional<OpenRequest>& lastRequest() const { return lastRequest_; }
   [[nodiscard]] const ForestPtr& forest() const { return forest_; }
   [[nodiscard]] const EngineReport& engine() const { return engine_; }
   [[nodiscard]] const CorpusFigures& figures() const { return figures_; }
@@ -130,6 +132,7 @@ private:
   Settings settings_;
   QueryFiles queryFiles_;
   Recall recall_;
+  std::optional<OpenRequest> lastRequest_;
   OpenedFile file_;
   ForestPtr forest_ = std::make_shared<Forest>();
   std::shared_ptr<SetQueue> queue_;

@@ -4,6 +4,7 @@
 #include <QMessageBox>
 #include <QPushButton>
 
+#include "io/Source.h"
 #include "window/Preferences.h"
 
 namespace coppice {
@@ -33,6 +34,12 @@ void askToReplace(QWidget* parent, const QString& title, const std::filesystem::
 }
 
 }  // namespace
+
+QString inputFilters() {
+  QStringList patterns;
+  for (const std::string_view suffix : inputSuffixes()) patterns << '*' + QString::fromUtf8(QByteArrayView(suffix));
+  return QFileDialog::tr("Embeddings and trees (%1);;All files (*)").arg(patterns.join(' '));
+}
 
 void askToOpen(QWidget* parent, const QString& title, const QString& filters, PathHandler chosen) {
   QFileDialog* dialog = makeDialog(parent, title, filters, std::move(chosen));

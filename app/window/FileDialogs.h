@@ -12,6 +12,9 @@ namespace coppice {
 
 using PathHandler = std::function<void(const std::filesystem::path&)>;
 
+/// The filters for embeddings in any container, and for results.
+[[nodiscard]] QString inputFilters();
+
 /// These return at once, start in the folder last used, and call `chosen` unless the user cancels.
 /// `filters` reads "Tables (*.csv);;Pictures (*.png)".
 void askToOpen(QWidget* parent, const QString& title, const QString& filters, PathHandler chosen);

@@ -6,18 +6,25 @@
 #include <QMenuBar>
 #include <QMessageBox>
 
+#include "state/History.h"
 #include "widgets/content/ContentView.h"
+#include "widgets/cut/BudgetDialog.h"
+#include "widgets/cut/CutBar.h"
 #include "widgets/pages/Notice.h"
 #include "widgets/sets/SetTable.h"
 #include "widgets/theme/Wording.h"
 #include "widgets/tree/TreeView.h"
+#include "window/ChoiceKeeper.h"
+#include "window/CorpusController.h"
 #include "window/Exporter.h"
 #include "window/FileDialogs.h"
 #include "window/MainWindow.h"
 #include "window/Manual.h"
 #include "window/Panels.h"
 #include "window/Preferences.h"
+#include "window/ReadingController.h"
 #include "window/ToolBar.h"
+#include "window/UnderTreeController.h"
 
 namespace coppice {
 namespace {
@@ -31,9 +38,14 @@ public:
   void addFile() const {
     QMenu* menu = window_->menuBar()->addMenu(tr("&File"));
     menu->addAction(tr("&Open…"), QKeySequence("Ctrl+O"), window_, &MainWindow::askForFile);
+    menu->addAction(tr("Open a &folder…"), window_, [*this] {
+      askForFolder(window_, tr("Open a folder of embeddings"),
+                   [*this](const std::filesystem::path& path) { explorer_->open({path}); });
+    });
     menu->addAction(tr("Open the &sample"), window_, [*this] { explorer_->open({}); });
     QMenu* recent = menu->addMenu(tr("Open &recent"));
     QObject::connect(recent, &QMenu::aboutToShow, window_, [*this, recent] { listRecentFiles(*recent); });
+    new ReadingController(*window_, *menu);
     menu->addSeparator();
     QMenu* exportMenu = window_->exporter().menu();
     menu->addMenu(exportMenu);
@@ -44,6 +56,8 @@ public:
 
   void addEdit() const {
     QMenu* menu = window_->menuBar()->addMenu(tr("&Edit"));
+    addHistory(menu);
+    menu->addSeparator();
     add(menu, tr("&Copy the selected rows"), "Ctrl+C", [*this] { panels_->content().copy(); });
     add(menu, tr("Copy the &tree as a picture"), "Ctrl+Shift+C",
         [*this] { QApplication::clipboard()->setImage(window_->exporter().treePicture().image()); });
@@ -63,6 +77,8 @@ public:
       if (explorer_->highlight().pinned != noNode) panels_->centre().zoomTo(explorer_->highlight().pinned);
     });
     add(menu, tr("Linear, log or rank &heights"), "L", [tree] { tree->setHeights(nextAfter(tree->heights())); });
+    new UnderTreeController(*window_, *menu);
+    new CorpusController(*window_, *menu);
     menu->addSeparator();
     add(menu, tr("&Previous set"), "PgUp", [*this] { panels_->sets().step(-1); });
     add(menu, tr("&Next set"), "PgDown", [*this] { panels_->sets().step(1); });
@@ -93,7 +109,11 @@ public:
       add(factors, tr("Pool factor %1").arg(factor), QString::number(factor),
           [*this, rule] { explorer_->setRule(rule); });
     }
+    add(menu, tr("Fit a &budget…"), "B", [*this] { askForBudget(); });
+    QObject::connect(&panels_->cutBar(), &CutBar::budgetWanted, window_, [*this] { askForBudget(); });
+    QObject::connect(explorer_, &Explorer::budgetMet, window_, [*this](const Budget& budget) { announce(budget); });
     menu->addSeparator();
+    menu->addMenu(window_->toolBar().poolingMenu());
     menu->addMenu(window_->toolBar().engineMenu());
     add(menu, tr("&Resume linking"), "Ctrl+R", [*this] { explorer_->resume(); });
   }
@@ -120,6 +140,37 @@ private:
   void enableWithFile(QAction* action) const {
     action->setEnabled(false);
     QObject::connect(explorer_, &Explorer::fileChanged, action, [action] { action->setEnabled(true); });
+  }
+
+  void addHistory(QMenu* menu) const {
+    auto* history = new History(*explorer_, window_);
+    QAction* undo = menu->addAction(tr("&Undo"), QKeySequence("Ctrl+Z"), history, &History::undo);
+    QAction* redo = menu->addAction(tr("&Redo"), history, &History::redo);
+    redo->setShortcuts(QKeySequence::listFromString("Ctrl+Shift+Z; Ctrl+Y"));
+    const auto enable = [=] {
+      undo->setEnabled(history->canUndo());
+      redo->setEnabled(history->canRedo());
+    };
+    enable();
+    QObject::connect(history, &History::changed, window_, enable);
+  }
+
+  void askForBudget() const {
+    auto* dialog = new BudgetDialog(explorer_->source()->totalRows(), explorer_->bytesPerPooledVector(), window_);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(dialog, &QDialog::accepted, window_, [*this, dialog] {
+      explorer_->requestBudget(dialog->budget());
+      if (explorer_->forest()->isComplete()) return;
+      window_->notice().say(Notice::Tone::Done, tr("The cut will move to fit the budget once every set is linked."));
+    });
+    dialog->open();
+  }
+
+  void announce(const Budget& budget) const {
+    const QString amount = budget.kind == Budget::Kind::Percent ? QString::fromStdString(textOf(budget))
+                                                                : counted(qRound64(budget.value), "vector");
+    window_->notice().say(Notice::Tone::Done, tr("To fit a budget of %1, every set is now cut at height %2.")
+                                                  .arg(amount, heightText(explorer_->settings().cut.value)));
   }
 
   void listRecentFiles(QMenu& menu) const {
@@ -158,6 +209,7 @@ private:
 
 void addMenus(MainWindow& window) {
   const Menus menus(window);
+  new ChoiceKeeper(window.explorer(), &window);
   menus.addFile();
   menus.addEdit();
   menus.addView();

@@ -12,6 +12,7 @@
 #include "widgets/theme/SpinFocus.h"
 #include "widgets/theme/Wording.h"
 #include "window/EnginePill.h"
+#include "window/PoolingButton.h"
 
 namespace coppice {
 namespace {
@@ -39,7 +40,12 @@ QString explanationOf(Metric metric) {
 }  // namespace
 
 ToolBar::ToolBar(Explorer& explorer, QMenu* compareMenu, QMenu* exportMenu)
-    : explorer_(explorer), row_(new QHBoxLayout), search_(new QLineEdit), pill_(new EnginePill(explorer)) {
+    : explorer_(explorer),
+      row_(new QHBoxLayout),
+      protect_(new QSpinBox),
+      pooling_(new PoolingButton(explorer)),
+      search_(new QLineEdit),
+      pill_(new EnginePill(explorer)) {
   setObjectName("toolBar");
   setMovable(false);
   setContextMenuPolicy(Qt::PreventContextMenu);
@@ -58,6 +64,8 @@ ToolBar::ToolBar(Explorer& explorer, QMenu* compareMenu, QMenu* exportMenu)
   addMenuButton(compareMenu);
   addMetric();
   addProtect();
+  enableWithFile(pooling_);
+  addField(tr("Pool as"), pooling_);
   addSearch();
   row_->addStretch();
   row_->addWidget(pill_);
@@ -77,10 +85,20 @@ void ToolBar::addMenuButton(QMenu* menu) {
   row_->insertWidget(1, button);
 }
 
+void ToolBar::resizeEvent(QResizeEvent* event) {
+  // In a narrow window the fields need the room more than their titles do.
+  for (QLabel* title : titles_) title->setVisible(width() >= 90 * fontMetrics().height());
+  protect_->setSuffix(titles_.front()->isHidden() ? tr(" protected") : QString());
+  protect_->setFixedWidth(
+      fontMetrics().horizontalAdvance((protect_->suffix().isEmpty() ? "0000" : "00") + protect_->suffix()) + 38);
+  QToolBar::resizeEvent(event);
+}
+
 void ToolBar::addField(const QString& title, QWidget* field) {
   field->setAccessibleName(title);
-  row_->addSpacing(14);
-  row_->addWidget(plainLabel(title, "muted"));
+  QLabel* label = titles_.emplace_back(plainLabel(title, "muted"));
+  label->setContentsMargins(12, 0, 0, 0);
+  row_->addWidget(label);
   row_->addWidget(field);
 }
 
@@ -105,10 +123,9 @@ void ToolBar::addMetric() {
 }
 
 void ToolBar::addProtect() {
-  auto* box = new QSpinBox;
+  QSpinBox* box = protect_;
   box->setObjectName("protect");
   box->setRange(0, maxRows);
-  box->setFixedWidth(fontMetrics().horizontalAdvance("0000") + 34);
   box->setKeyboardTracking(false);
   releaseKeyboardAfterUse(*box);
   box->setToolTip(tr("Rows at the start of each set, such as [CLS], that are never merged"));
@@ -133,7 +150,7 @@ void ToolBar::addSearch() {
   search_->setMaximumWidth(240);
   QLabel* found = plainLabel({}, "muted");
   found->setObjectName("matches");
-  row_->addSpacing(14);
+  row_->addSpacing(6);
   row_->addWidget(search_, 1);
   row_->addWidget(found);
 
@@ -142,6 +159,7 @@ void ToolBar::addSearch() {
     found->setText(search_->text().isEmpty() ? QString() : tr("%1 found").arg(countText(count)));
   };
   connect(search_, &QLineEdit::textChanged, &explorer_, &Explorer::search);
+  connect(search_, &QLineEdit::textChanged, this, &ToolBar::searchChanged);
   connect(search_, &QLineEdit::textChanged, found, showCount);
   connect(search_, &QLineEdit::returnPressed, &explorer_, &Explorer::pinNextMatch);
   connect(&explorer_, &Explorer::highlightChanged, found, showCount);
@@ -149,6 +167,10 @@ void ToolBar::addSearch() {
 
 QMenu* ToolBar::engineMenu() const {
   return pill_->menu();
+}
+
+QMenu* ToolBar::poolingMenu() const {
+  return pooling_->menu();
 }
 
 void ToolBar::focusSearch() {

@@ -3,14 +3,18 @@
 #include <QToolBar>
 
 class QBoxLayout;
+class QLabel;
 class QLineEdit;
+class QSpinBox;
 
 namespace coppice {
 
 class EnginePill;
 class Explorer;
+class PoolingButton;
 
-/// Open, Compare and Export; the recipe; the search; the engine. Its fields are named "metric", "protect" and "search".
+/// Open, Compare and Export; the recipe and the pooling options; the search; the engine. Its fields are named
+/// "metric", "protect", "pooling" and "search".
 class ToolBar : public QToolBar {
   Q_OBJECT
 
@@ -18,6 +22,7 @@ public:
   ToolBar(Explorer& explorer, QMenu* compareMenu, QMenu* exportMenu);
 
   [[nodiscard]] QMenu* engineMenu() const;
+  [[nodiscard]] QMenu* poolingMenu() const;
   /// Adds a button with the menu's title after Open. It is enabled once a file is open.
   void addMenuButton(QMenu* menu);
   void focusSearch();
@@ -26,6 +31,10 @@ public:
 
 signals:
   void openRequested();
+  void searchChanged(const QString& text);
+
+protected:
+  void resizeEvent(QResizeEvent* event) override;
 
 private:
   void enableWithFile(QWidget* control);
@@ -37,6 +46,9 @@ private:
   Explorer& explorer_;
   /// Not the toolbar's own layout, which hides what does not fit where it could shrink it.
   QBoxLayout* row_;
+  std::vector<QLabel*> titles_;
+  QSpinBox* protect_;
+  PoolingButton* pooling_;
   QLineEdit* search_;
   EnginePill* pill_;
 };

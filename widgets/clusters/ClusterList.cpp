@@ -1,7 +1,6 @@
 #include "widgets/clusters/ClusterList.h"
 
 #include <QBoxLayout>
-#include <QHeaderView>
 #include <QMouseEvent>
 #include <QScrollBar>
 #include <QTableView>
@@ -9,13 +8,20 @@
 #include <utility>
 
 #include "widgets/clusters/ClusterDelegate.h"
+#include "widgets/theme/PlainRows.h"
 
 namespace coppice {
 
 ClusterList::ClusterList(QWidget* parent)
-    : LinkedView(parent), order_(new QToolButton), model_(new ClusterModel(this)), table_(new QTableView) {
+    : LinkedView(parent),
+      order_(new QToolButton),
+      model_(new ClusterModel(this)),
+      table_(plainRows(model_, new ClusterDelegate(this, model_))) {
   setAccessibleName("Clusters");
-  setUpTable();
+  table_->setObjectName("clusterRows");
+  table_->setAccessibleName("Clusters");
+  table_->installEventFilter(this);
+  table_->viewport()->installEventFilter(this);
   order_->setObjectName("aside");
   order_->setToolTip("Sort by size, or by the height at which a cluster was completed");
   order_->setFocusPolicy(Qt::TabFocus);
@@ -35,28 +41,6 @@ void ClusterList::setOrder(ClusterOrder order) {
   model_->setOrder(order);
   order_->setText(order == ClusterOrder::LargestFirst ? "largest first ▾" : "loosest first ▾");
   table_->scrollToTop();
-  emit orderChanged(order);
-}
-
-/// A table of one column, because a list view lays out every row again at each step.
-void ClusterList::setUpTable() {
-  table_->setObjectName("clusterRows");
-  table_->setAccessibleName("Clusters");
-  table_->setModel(model_);
-  table_->setItemDelegate(new ClusterDelegate(this, model_));
-  table_->setShowGrid(false);
-  table_->setVerticalScrollMode(QAbstractItemView::ScrollPerItem);
-  table_->setTabKeyNavigation(false);
-  table_->setSelectionMode(QAbstractItemView::NoSelection);
-  table_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  table_->horizontalHeader()->hide();
-  table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
-  table_->verticalHeader()->hide();
-  table_->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
-  table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 13);
-  table_->setMouseTracking(true);
-  table_->installEventFilter(this);
-  table_->viewport()->installEventFilter(this);
 }
 
 bool ClusterList::eventFilter(QObject* watched, QEvent* event) {

@@ -18,12 +18,7 @@ class ClusterList : public LinkedView {
 public:
   explicit ClusterList(QWidget* parent = nullptr);
 
-  void setOrder(ClusterOrder order);
-
   [[nodiscard]] QSize sizeHint() const override { return {310, 480}; }
-
-signals:
-  void orderChanged(coppice::ClusterOrder order);
 
 protected:
   void showSet() override;
@@ -32,7 +27,7 @@ protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-  void setUpTable();
+  void setOrder(ClusterOrder order);
   [[nodiscard]] QModelIndex indexOf(NodeId node) const;
 
   QToolButton* order_;

@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPainter>
+#include <QPushButton>
 #include <QToolButton>
 
 #include "widgets/theme/Theme.h"
@@ -18,7 +19,10 @@ QString shortened(const QString& text) {
 
 }  // namespace
 
-Notice::Notice(QWidget* parent) : QFrame(parent), text_(plainLabel({})) {
+Notice::Notice(QWidget* parent) : QFrame(parent), text_(plainLabel({})), button_(new QPushButton) {
+  button_->setObjectName("remedy");
+  setRole(button_, "primary");
+  connect(button_, &QPushButton::clicked, this, [this] { remedy_(); });
   text_->setWordWrap(true);
   text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   text_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -33,6 +37,7 @@ Notice::Notice(QWidget* parent) : QFrame(parent), text_(plainLabel({})) {
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins(18, 6, 8, 6);
   layout->addWidget(text_, 1);
+  layout->addWidget(button_);
   layout->addWidget(dismiss);
   hide();
 }
@@ -41,6 +46,7 @@ void Notice::say(Tone tone, const QString& text) {
   tone_ = lasting_.isEmpty() ? tone : Tone::Failure;
   showsAside_ = false;
   text_->setText((lasting_ + '\n' + shortened(text)).trimmed());
+  button_->hide();
   expiry_.stop();
   if (tone == Tone::Done) expiry_.start(12'000);
   show();
@@ -49,9 +55,16 @@ void Notice::say(Tone tone, const QString& text) {
 
 void Notice::setAside(const QString& text) {
   if (showsAside_ && text.isEmpty()) clear();
-  if (text.isEmpty() || (!isHidden() && tone_ == Tone::Failure)) return;
+  if (text.isEmpty() || (!isHidden() && (tone_ == Tone::Failure || !button_->isHidden()))) return;
   say(Tone::Warning, text);
   showsAside_ = true;
+}
+
+void Notice::offer(const QString& text, const QString& button, std::function<void()> remedy) {
+  say(Tone::Warning, text);
+  remedy_ = std::move(remedy);
+  button_->setText(button);
+  button_->show();
 }
 
 void Notice::insist(const QString& text) {

@@ -3,8 +3,10 @@
 #include <QFrame>
 #include <QTimer>
 #include <cstdint>
+#include <functional>
 
 class QLabel;
+class QPushButton;
 
 namespace coppice {
 
@@ -19,8 +21,10 @@ public:
 
   /// Shows plain text until it is dismissed or replaced. Good news also goes by itself.
   void say(Tone tone, const QString& text);
-  /// A warning about what is on show: it goes when that does, and never displaces a failure.
+  /// A warning about the set on show. Empty text takes it away. It never replaces a failure or an offer.
   void setAside(const QString& text);
+  /// A warning with a button, named "remedy", that mends what it warns of.
+  void offer(const QString& text, const QString& button, std::function<void()> remedy);
   /// A failure that only the user can dismiss, such as that of an export. Later messages stand below it.
   void insist(const QString& text);
   /// Takes away every message but that one.
@@ -34,6 +38,8 @@ protected:
 
 private:
   QLabel* text_;
+  QPushButton* button_;
+  std::function<void()> remedy_;
   QString lasting_;
   QTimer expiry_;
   Tone tone_ = Tone::Done;

@@ -51,6 +51,10 @@ QString heightText(double height) {
   return QString::number(height, 'f', std::max(0, 2 - static_cast<int>(std::floor(std::log10(height)))));
 }
 
+QString sizeText(std::int64_t bytes) {
+  return QLocale(QLocale::English).formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
+}
+
 QString durationText(double seconds) {
   if (seconds < 1) return QString("%1 ms").arg(std::max(1, qRound(seconds * 1000)));
   return QString("%1 s").arg(seconds, 0, 'f', seconds < 10 ? 1 : 0);

@@ -19,7 +19,8 @@ public:
     const QCPRange window = keyAxis()->range();
     // QCustomPlot counts the bottom row of pixels as level 0.
     const QRectF area = QRectF(keyAxis()->axisRect()->rect()).adjusted(0, -1, 0, -1);
-    return {*cut, highlight, scale, {area, window.lower, window.upper, pixelRatio}, draggedTo.value_or(cut->height())};
+    return {*cut,  highlight, scale, {area, window.lower, window.upper, pixelRatio}, draggedTo.value_or(cut->height()),
+            strips};
   }
 
   [[nodiscard]] bool isFlat() const { return cut->set().tree().heightOf(cut->set().tree().root()) == 0; }
@@ -47,6 +48,7 @@ public:
   Highlight highlight;
   HeightScale scale;
   TreeStrokes strokes;
+  std::vector<RowStrip> strips;
   bool lineLit = false;
   std::optional<double> draggedTo;
 
@@ -63,6 +65,7 @@ protected:
     paintHighlights(*painter, shown);
     strokesFor(shown.frame).paint(*painter, *cut, scale);
     paintRibbon(*painter, shown);
+    paintStrips(*painter, shown);
     paintOutlines(*painter, shown);
     paintMatches(*painter, shown);
     paintLabels(*painter, shown, parentPlot()->viewport().bottom());
@@ -97,7 +100,8 @@ public:
     const int line = fontMetrics().height();
     const bool words = tree != nullptr && tree->cut && tree->cut->set().hasText();
     const int labelRoom = std::clamp(words ? height() / 6 : 0, 5 * line / 2, 4 * line);
-    axisRect()->setMargins({4 * line, 14, 18, ribbonRoom + labelRoom});
+    const int stripRoom = tree == nullptr ? 0 : TreeScene::stripPitch * static_cast<int>(tree->strips.size());
+    axisRect()->setMargins(sideMargins(fontMetrics()) + QMargins(0, 14, 0, ribbonRoom + stripRoom + labelRoom));
     setViewport(rect());
     dressAxis(yAxis, font(), theme().grid);
     updateLayout();
@@ -159,6 +163,11 @@ void TreeChart::setHighlight(const Highlight& highlight) {
   plot_->update();
 }
 
+void TreeChart::setStrips(std::vector<RowStrip> strips) {
+  tree_->strips = std::move(strips);
+  plot_->update();
+}
+
 void TreeChart::setWindow(double first, double last) {
   plot_->xAxis->setRange(first, last);
   plot_->update();
@@ -181,18 +190,24 @@ NodeId TreeChart::nodeAt(const QPointF& point) const {
   if (point.x() < shown.frame.area.left() || point.x() >= shown.frame.area.right()) return noNode;
   const ShownSet& set = shown.cut.set();
   const std::int32_t position = std::clamp(qFloor(shown.frame.positionAt(point.x())), 0, set.tree().leaves - 1);
-  if (point.y() > shown.ribbon().bottom() && shown.leafLabelsFit(smallFont(plot_->font()))) {
+  if (point.y() > shown.ribbon().bottom() &&
+      (point.y() <= shown.foot() || shown.leafLabelsFit(smallFont(plot_->font())))) {
     return set.layout().leafOrder()[position];
   }
   if (const NodeId link = tree_->strokesFor(shown.frame).linkNear(point); link != noNode) return link;
   return point.y() >= shown.yOfHeight(shown.lineHeight) ? shown.cut.clusterAt(position) : noNode;
 }
 
+QMargins TreeChart::sideMargins(const QFontMetrics& metrics) {
+  return {4 * metrics.height(), 0, 18, 0};
+}
+
 QSize TreeChart::pictureSize() const {
   return plot_->size() + QSize(0, captionHeight);
 }
 
-bool TreeChart::drawOn(QPaintDevice& device, const QString& caption) const {
+bool TreeChart::drawOn(QPaintDevice& device, const QString& caption,
+                       const std::function<void(QPainter&)>& drawBelow) const {
   QCPPainter painter;
   if (!painter.begin(&device)) return false;
   painter.setMode(QCPPainter::pmVectorized, painter.paintEngine()->type() != QPaintEngine::Raster);
@@ -202,6 +217,8 @@ bool TreeChart::drawOn(QPaintDevice& device, const QString& caption) const {
   painter.drawText(QRect(16, 4, plot_->width() - 32, captionHeight), Qt::AlignVCenter | Qt::TextSingleLine, caption);
   painter.translate(0, captionHeight);
   plot_->drawAll(painter);
+  painter.translate(0, plot_->height());
+  drawBelow(painter);
   return painter.end();
 }
 

@@ -7,7 +7,7 @@
 
 namespace coppice {
 
-/// The QCustomPlot that holds the axes and the tree's plottable, behind a face that keeps its large header to one file.
+/// Wraps the QCustomPlot that holds the axes and the tree, so that only one file includes its large header.
 class TreeChart {
 public:
   explicit TreeChart(QWidget* parent);
@@ -17,6 +17,7 @@ public:
   void setCut(ShownCutPtr cut);
   void setScale(const HeightScale& scale);
   void setHighlight(const Highlight& highlight);
+  void setStrips(std::vector<RowStrip> strips);
   void setWindow(double first, double last);
   /// While the line is dragged it follows the pointer, and not the cut.
   void setLine(bool lit, std::optional<double> draggedTo);
@@ -25,8 +26,12 @@ public:
   [[nodiscard]] TreeScene scene() const;
   [[nodiscard]] NodeId nodeAt(const QPointF& point) const;
 
-  /// Draws the chart under a caption, on a device of `pictureSize()`.
-  [[nodiscard]] bool drawOn(QPaintDevice& device, const QString& caption) const;
+  /// The room to the left and right of the leaves.
+  [[nodiscard]] static QMargins sideMargins(const QFontMetrics& metrics);
+
+  /// Draws the chart under a caption, which together take `pictureSize()`. `drawBelow` then has its origin under them.
+  [[nodiscard]] bool drawOn(QPaintDevice& device, const QString& caption,
+                            const std::function<void(QPainter&)>& drawBelow) const;
   [[nodiscard]] QSize pictureSize() const;
 
 private:

@@ -66,6 +66,7 @@ void TreePlot::setWindow(double first, double span) {
   chart_.setWindow(first_, first_ + span_);
   minimap_->setWindow(first_, first_ + span_);
   minimap_->setVisible(span_ < leaves());
+  emit windowChanged(first_, first_ + span_);
 }
 
 void TreePlot::resizeEvent(QResizeEvent* /*event*/) {
@@ -150,7 +151,12 @@ void TreePlot::showTip(const QHelpEvent& event) {
   if (isOnLine(event.pos())) {
     tip = "Drag to move the cut";
   } else if (node != noNode) {
-    tip = plainTip(cut()->set().describe(node));
+    const ShownSet& set = cut()->set();
+    tip = set.describe(node);
+    for (const RowStrip& strip : chart_.scene().strips) {
+      if (set.tree().isLeaf(node) && strip.rows() == set.content().rows) tip += '\n' + strip.describe(set.rowOf(node));
+    }
+    tip = plainTip(tip);
   }
   QToolTip::showText(event.globalPos(), tip, chart_.widget(), QRect(event.pos() - QPoint(4, 4), QSize(9, 9)));
 }

@@ -21,6 +21,7 @@ public:
   [[nodiscard]] double leavesInView() const { return span_; }
 
   void setHeights(HeightScale::Kind kind);
+  void setStrips(std::vector<RowStrip> strips) { chart_.setStrips(std::move(strips)); }
   void fit();
   void zoomTo(NodeId node);
   /// Keeps in its place what lies at the share `anchor` of the width.
@@ -28,6 +29,8 @@ public:
 
 signals:
   void heightRequested(double height);
+  /// The leaf positions at the left and right edges.
+  void windowChanged(double first, double last);
 
 protected:
   void showSet() override;

@@ -36,7 +36,7 @@ QRect boxOf(const TreeScene& scene, NodeId node) {
   const Span span = spanOf(scene, node);
   if (span.width() <= 0) return {};
   const double top = scene.yOfHeight(scene.cut.set().tree().heightOf(node)) - 5;
-  return QRectF(QPointF(span.left - 1, top), QPointF(span.right + 1, scene.ribbon().bottom() + 4)).toRect();
+  return QRectF(QPointF(span.left - 1, top), QPointF(span.right + 1, scene.foot() + 4)).toRect();
 }
 
 /// Calls `visit` for the clusters in view, but for one at most in each column of pixels.
@@ -162,6 +162,30 @@ void paintRibbon(QPainter& painter, const TreeScene& scene) {
   });
 }
 
+void paintStrips(QPainter& painter, const TreeScene& scene) {
+  const ShownSet& set = scene.cut.set();
+  const TreeFrame& frame = scene.frame;
+  const auto leavesPerPixel = std::max(1, static_cast<std::int32_t>(1 / frame.pitch()));
+  const auto edgeOf = [&](int position) {
+    return std::round(std::clamp(frame.xOf(position), frame.area.left(), frame.area.right()));
+  };
+  painter.setRenderHint(QPainter::Antialiasing, false);
+  painter.setPen(theme().muted);
+  for (std::ptrdiff_t index = 0; index < std::ssize(scene.strips); ++index) {
+    const RowStrip& strip = scene.strips[index];
+    const QRectF area = scene.stripArea(index);
+    const QRect title = QRectF(2, area.top() - 4, area.left() - 8, area.height() + 8).toRect();
+    painter.drawText(title, Qt::AlignRight | Qt::AlignVCenter,
+                     painter.fontMetrics().elidedText(oneLine(strip.name()), Qt::ElideRight, title.width()));
+    if (strip.rows() != set.content().rows) continue;
+    for (auto [position, end] = scene.leavesInView(); position < end; position += leavesPerPixel) {
+      const double left = edgeOf(position);
+      painter.fillRect(QRectF(left, area.top(), edgeOf(position + leavesPerPixel) - left, area.height()),
+                       strip.colourOf(set.rowOf(set.layout().leafOrder()[position])));
+    }
+  }
+}
+
 void paintMatches(QPainter& painter, const TreeScene& scene) {
   const ShownSet& set = scene.cut.set();
   const QRectF ribbon = scene.ribbon();
@@ -186,7 +210,7 @@ std::vector<TreeLabel> labelsOf(const TreeScene& scene, const QFont& font) {
 
 void paintLabels(QPainter& painter, const TreeScene& scene, double bottom) {
   const QFontMetricsF metrics(painter.font());
-  const double top = scene.ribbon().bottom() + 6;
+  const double top = scene.foot() + 6;
   const double longest = (bottom - top - metrics.height() / 3) / labelRise;
   std::vector<TreeLabel> labels = labelsOf(scene, painter.font());
   std::ranges::sort(labels, {}, &TreeLabel::x);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/tree/RowStrip.h"
 #include "widgets/tree/TreeStrokes.h"
 
 namespace coppice {
@@ -11,9 +12,18 @@ struct TreeScene {
   const HeightScale& scale;
   TreeFrame frame;
   double lineHeight;
+  std::span<const RowStrip> strips;
+
+  /// From the top of one strip to the top of the next.
+  static constexpr int stripPitch = 16;
 
   [[nodiscard]] double yOfHeight(double height) const { return frame.yOf(scale.levelOf(height)); }
   [[nodiscard]] QRectF ribbon() const { return {frame.area.left(), frame.area.bottom() + 6, frame.area.width(), 11}; }
+  [[nodiscard]] QRectF stripArea(std::ptrdiff_t index) const {
+    return ribbon().translated(0, static_cast<double>(stripPitch * (index + 1)));
+  }
+  /// The lower edge of the ribbon and the strips. The labels hang from it.
+  [[nodiscard]] double foot() const { return stripArea(std::ssize(strips) - 1).bottom(); }
   /// The positions of the first leaf in view and of the one after the last.
   [[nodiscard]] std::pair<std::int32_t, std::int32_t> leavesInView() const;
   [[nodiscard]] bool leafLabelsFit(const QFont& font) const;
@@ -33,6 +43,8 @@ void paintHighlights(QPainter& painter, const TreeScene& scene);
 /// Over the tree: outlines round the same branches, and a veil over all else while one is pinned.
 void paintOutlines(QPainter& painter, const TreeScene& scene);
 void paintRibbon(QPainter& painter, const TreeScene& scene);
+/// Each strip, with its name to the left.
+void paintStrips(QPainter& painter, const TreeScene& scene);
 /// A mark under each leaf that a search found.
 void paintMatches(QPainter& painter, const TreeScene& scene);
 /// The labels, slanted, down to `bottom`.

@@ -7,6 +7,7 @@
 
 #include "widgets/theme/ElidedLabel.h"
 #include "widgets/theme/Wording.h"
+#include "widgets/tree/HeatMap.h"
 #include "widgets/tree/TreePlot.h"
 
 namespace coppice {
@@ -35,15 +36,19 @@ TreeView::TreeView(QWidget* parent)
       name_(new ElidedLabel("title")),
       shape_(new ElidedLabel("muted")),
       pill_(plainLabel({}, "pill")),
+      extrasButton_(flatButton("Show", "extrasButton", "What stands under the tree")),
       heightsButton_(flatButton({}, "heightsButton", "Scale of the heights (L)")),
       fitButton_(flatButton("Fit", "fitButton", "Fit the whole tree (F)")),
       plot_(new TreePlot(this)),
+      heatMap_(new HeatMap(plot_->chart().widget(), this)),
       message_(messageLabel("treeMessage")) {
   setRole(this, "surface");
   setAccessibleName("Tree");
   shape_->makeOptional();
   pill_->setObjectName("cutPill");
   pill_->setAlignment(Qt::AlignCenter);
+  extrasButton_->setPopupMode(QToolButton::InstantPopup);
+  extrasButton_->setMenu(new QMenu("&Under the tree", this));
   heightsButton_->setPopupMode(QToolButton::InstantPopup);
   heightsButton_->setMenu(makeHeightsMenu());
   heightsButton_->setText(nameOf(heights()));
@@ -51,11 +56,14 @@ TreeView::TreeView(QWidget* parent)
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins({});
   column->setSpacing(0);
-  column->addLayout(headerOf({name_, shape_}, pill_, {heightsButton_, fitButton_}));
-  column->addWidget(plot_, 1);
+  column->addLayout(headerOf({name_, shape_}, pill_, {extrasButton_, heightsButton_, fitButton_}));
+  column->addWidget(plot_, 5);
+  column->addWidget(heatMap_, 4);
   column->addWidget(message_, 1);
 
   relay(plot_);
+  relay(heatMap_);
+  connect(plot_, &TreePlot::windowChanged, heatMap_, &HeatMap::setWindow);
   connect(plot_, &TreePlot::heightRequested, this, &TreeView::heightRequested);
   connect(fitButton_, &QToolButton::clicked, this, &TreeView::fit);
   TreeView::showSet();
@@ -80,8 +88,10 @@ void TreeView::showSet() {
   shape_->setText(cut() ? shapeOf(cut()->set()) : QString());
   message_->setText(obstacle);
   message_->setVisible(!drawn);
-  for (QWidget* part : std::initializer_list<QWidget*>{plot_, pill_, heightsButton_, fitButton_})
+  for (QWidget* part : std::initializer_list<QWidget*>{plot_, pill_, extrasButton_, heightsButton_, fitButton_})
     part->setVisible(drawn);
+  heatMap_->setCut(nullptr);
+  heatMap_->setVisible(drawn && wantsHeatMap_);
   if (!drawn) return;
   // A pill of one size spares the window a new layout at each step of the slider.
   pill_->ensurePolished();
@@ -92,11 +102,26 @@ void TreeView::showSet() {
 void TreeView::showCut() {
   const bool drawn = !plot_->isHidden();
   plot_->setCut(drawn ? cut() : nullptr);
+  heatMap_->setCut(plot_->cut());
   pill_->setText(drawn ? counted(cut()->cut().clusters, "cluster") + " · height " + heightText(cut()->height()) : "");
 }
 
 void TreeView::showHighlight() {
   plot_->setHighlight(highlight());
+  heatMap_->setHighlight(highlight());
+}
+
+QMenu& TreeView::extrasMenu() const {
+  return *extrasButton_->menu();
+}
+
+void TreeView::setHeatMapShown(bool shown) {
+  wantsHeatMap_ = shown;
+  heatMap_->setVisible(shown && !plot_->isHidden());
+}
+
+void TreeView::setStrips(std::vector<RowStrip> strips) {
+  plot_->setStrips(std::move(strips));
 }
 
 HeightScale::Kind TreeView::heights() const {
@@ -125,8 +150,11 @@ void TreeView::zoomBy(double factor) {
 Picture TreeView::picture() const {
   const QString state = plot_->cut() ? pill_->text() : oneLine(message_->text(), 200);
   const QString caption = name_->text() + " · " + shape_->text() + " · " + state;
-  return {plot_->chart().pictureSize(), logicalDpiX(),
-          [this, caption](QPaintDevice& device) { return plot_->chart().drawOn(device, caption); }};
+  const auto drawHeatMap = [this](QPainter& painter) {
+    if (!heatMap_->isHidden()) heatMap_->paint(painter);
+  };
+  return {plot_->chart().pictureSize() + QSize(0, heatMap_->isHidden() ? 0 : heatMap_->height()), logicalDpiX(),
+          [=, this](QPaintDevice& device) { return plot_->chart().drawOn(device, caption, drawHeatMap); }};
 }
 
 QWidget* TreeView::canvas() const {
@@ -137,7 +165,7 @@ QPoint TreeView::pointOf(NodeId node) const {
   if (!plot_->cut()) return {};
   const TreeScene scene = plot_->chart().scene();
   const ShownSet& set = cut()->set();
-  const double y = set.tree().isLeaf(node) ? scene.ribbon().bottom() + 10 : scene.yOfHeight(set.tree().heightOf(node));
+  const double y = set.tree().isLeaf(node) ? scene.foot() + 10 : scene.yOfHeight(set.tree().heightOf(node));
   return QPointF(scene.frame.xOf(set.layout().stemOf(node) + 0.5), y).toPoint();
 }
 

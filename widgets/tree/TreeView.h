@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/tree/HeightScale.h"
+#include "widgets/tree/RowStrip.h"
 #include "widgets/tree/TreeDisplay.h"
 
 class QLabel;
@@ -10,6 +11,7 @@ class QToolButton;
 namespace coppice {
 
 class ElidedLabel;
+class HeatMap;
 class TreePlot;
 
 /// The dendrogram under its header, or a message where the set has no tree to draw.
@@ -24,6 +26,12 @@ public:
   void fit() override;
   void zoomTo(NodeId node) override;
   void zoomBy(double factor) override;
+
+  /// The menu of the header's button "Show". Its owner fills it with what can stand under the tree.
+  [[nodiscard]] QMenu& extrasMenu() const;
+  [[nodiscard]] HeatMap& heatMap() const { return *heatMap_; }
+  void setHeatMapShown(bool shown);
+  void setStrips(std::vector<RowStrip> strips);
 
   [[nodiscard]] Picture picture() const override;
 
@@ -50,9 +58,12 @@ private:
   ElidedLabel* name_;
   ElidedLabel* shape_;
   QLabel* pill_;
+  QToolButton* extrasButton_;
   QToolButton* heightsButton_;
   QToolButton* fitButton_;
   TreePlot* plot_;
+  HeatMap* heatMap_;
+  bool wantsHeatMap_ = false;
   QLabel* message_;
 };
 

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <QString>
+#include <unordered_map>
+
+#include "io/Source.h"
+#include "tree/corpus/CommonMerges.h"
+
+namespace coppice {
+
+/// A file's tokens as numbers, four bytes for each row. Sets are read when they are first asked for, and then kept.
+/// Only one thread may use it.
+class TokenIndex {
+public:
+  /// What is known of one token of the vocabulary.
+  struct Token {
+    /// Without its tokeniser's marks, for showing.
+    QString label;
+    /// For searching, both in one letter case: as it is stored, and as a reader sees it.
+    QString stored;
+    QString spelling;
+    /// It continues the word before it, as `##ing` does.
+    bool continuesWord = false;
+  };
+
+  explicit TokenIndex(std::shared_ptr<const Source> source);
+
+  /// Stays valid as long as the index. Empty for a set past the limit of rows.
+  [[nodiscard]] std::span<const TokenId> tokensOf(SetIndex set);
+  [[nodiscard]] const Token& operator[](TokenId id) const { return vocabulary_[id]; }
+  /// The number of different tokens read so far.
+  [[nodiscard]] TokenId size() const { return static_cast<TokenId>(vocabulary_.size()); }
+
+private:
+  /// A run of sets that are read together.
+  struct Block {
+    std::vector<TokenId> tokens;
+    std::vector<std::int64_t> offsets;
+  };
+
+  [[nodiscard]] Block read(SetIndex first, SetIndex end);
+  void append(const std::vector<std::string>& tokens, Block& block);
+
+  std::shared_ptr<const Source> source_;
+  std::vector<Block> blocks_;
+  std::unordered_map<std::string, TokenId> ids_;
+  std::vector<Token> vocabulary_;
+};
+
+}  // namespace coppice

@@ -1,0 +1,98 @@
+#include "window/ChoiceKeeper.h"
+
+#include <QDateTime>
+#include <QFileInfo>
+
+#include "jobs/Paths.h"
+#include "state/Explorer.h"
+#include "window/Preferences.h"
+
+namespace coppice {
+namespace {
+
+/// Two arrays of one file count as two inputs.
+QString keyOf(const Origin& input) {
+  return textOf(input.path) + '|' + QString::fromStdString(input.options.dataset);
+}
+
+/// A result that is written anew has a cut of its own again, so its key holds its time.
+QString keyOf(const OpenedFile& file) {
+  if (!file.provenance) return keyOf(file.source->origin());
+  const QFileInfo result(textOf(file.request.path));
+  return result.absoluteFilePath() + '|' + QString::number(result.lastModified().toMSecsSinceEpoch());
+}
+
+QString absoluteText(const std::filesystem::path& path) {
+  return path.empty() ? QString() : QFileInfo(textOf(path)).absoluteFilePath();
+}
+
+/// Users keep these entries from release to release, so they hold names and never the numbers of enums.
+QVariantMap entryOf(const QString& file, const Choices& choices) {
+  return {{"file", file},
+          {"metric", QString::fromUtf8(QByteArrayView(nameOf(choices.recipe.metric)))},
+          {"protect", choices.recipe.protect},
+          {"cut", QString::fromStdString(textOf(choices.cut))},
+          {"lengthPower", choices.pooling.lengthPower},
+          {"type", typeName(choices.pooling.type)},
+          {"queries", absoluteText(choices.queryFiles.queries)},
+          {"judgements", absoluteText(choices.queryFiles.judgements)}};
+}
+
+std::optional<Choices> choicesIn(const QVariantMap& entry) {
+  const std::optional<Metric> metric = metricNamed(entry["metric"].toString().toStdString());
+  const std::optional<CutRule> cut = parseCut(entry["cut"].toString().toStdString());
+  if (!metric || !cut) return std::nullopt;
+  Choices choices{{*metric, std::max(0, entry["protect"].toInt())}, *cut};
+  choices.pooling.lengthPower = std::clamp(entry["lengthPower"].toDouble(), 0.0, Pooling::mostLengthPower);
+  for (const Scalar type : {Scalar::Float16, Scalar::BFloat16}) {
+    if (entry["type"] == typeName(type)) choices.pooling.type = type;
+  }
+  // Files that are gone would bring an error with every opening.
+  const auto ifPresent = [&](const char* name) {
+    return QFileInfo::exists(entry[name].toString()) ? pathOf(entry[name].toString()) : std::filesystem::path();
+  };
+  if (!ifPresent("queries").empty()) choices.queryFiles = {ifPresent("queries"), ifPresent("judgements")};
+  return choices;
+}
+
+}  // namespace
+
+ChoiceKeeper::ChoiceKeeper(Explorer& explorer, QObject* parent) : QObject(parent), explorer_(explorer) {
+  for (const QVariant& entry : preferences::keptFiles()) entries_[entry.toMap()["file"].toString()] = entry.toMap();
+  explorer.setRecall([this](const OpenedFile& file) { return recall(file); });
+  rest_.setSingleShot(true);
+  rest_.setInterval(1000);
+  connect(&rest_, &QTimer::timeout, this, &ChoiceKeeper::save);
+  connect(&explorer, &Explorer::choicesChanged, this, &ChoiceKeeper::note);
+  connect(&explorer, &Explorer::fileChanged, this, [this] {
+    save();
+    note();
+  });
+}
+
+ChoiceKeeper::~ChoiceKeeper() {
+  save();
+  preferences::awaitSaving();
+}
+
+std::optional<Choices> ChoiceKeeper::recall(const OpenedFile& file) const {
+  std::optional<Choices> kept = choicesIn(entries_.value(keyOf(file)));
+  if (kept || !file.provenance) return kept;
+  // A file of trees holds no pooling options or queries, so at first it takes those of its input.
+  kept = choicesIn(entries_.value(keyOf(file.source->origin())));
+  if (kept) kept->cut = file.provenance->cut;
+  return kept;
+}
+
+void ChoiceKeeper::note() {
+  if (!explorer_.source()) return;
+  const QString key = keyOf(explorer_.file());
+  unsaved_ = entries_[key] = entryOf(key, explorer_.choices());
+  rest_.start();
+}
+
+void ChoiceKeeper::save() {
+  if (!unsaved_.isEmpty()) preferences::keepFile(std::exchange(unsaved_, {}));
+}
+
+}  // namespace coppice

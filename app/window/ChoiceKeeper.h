@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QHash>
+#include <QTimer>
+#include <QVariantMap>
+
+#include "state/Choices.h"
+
+namespace coppice {
+
+class Explorer;
+
+/// Keeps each file's choices among the preferences, so that it opens again as it was left.
+class ChoiceKeeper : public QObject {
+public:
+  ChoiceKeeper(Explorer& explorer, QObject* parent);
+  ~ChoiceKeeper() override;
+
+private:
+  [[nodiscard]] std::optional<Choices> recall(const OpenedFile& file) const;
+  void note();
+  void save();
+
+  Explorer& explorer_;
+  /// A copy of the preferences, by file, so that opening never waits for a save.
+  QHash<QString, QVariantMap> entries_;
+  QVariantMap unsaved_;
+  /// The slider changes the cut far more often than is worth saving.
+  QTimer rest_;
+};
+
+}  // namespace coppice

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QList>
+
+#include "jobs/JobRunner.h"
+
+class QAction;
+class QMenu;
+
+namespace coppice {
+
+class Explorer;
+class LeafDistances;
+class MainWindow;
+class TreeView;
+
+/// What can stand under the tree: the heat map, and a strip for each per-row array. It is a child of the window.
+class UnderTreeController : public QObject {
+  Q_OBJECT
+
+public:
+  UnderTreeController(MainWindow& window, QMenu& menu);
+
+private:
+  void listStrips();
+  /// Shows every strip if none is on show, and else none.
+  void toggleStrips();
+  void loadStrips();
+  void loadTiles();
+
+  Explorer& explorer_;
+  TreeView& tree_;
+  QAction* allStrips_;
+  /// One for each of the file's per-row arrays, in their order.
+  QList<QAction*> strips_;
+  /// Of the set on show. Only the runner's thread works with it.
+  std::shared_ptr<LeafDistances> distances_;
+  JobRunner jobs_;
+};
+
+}  // namespace coppice
