@@ -91,6 +91,12 @@ ForestPtr forestOf(StoredResult& stored, const Source& source) {
 
 }  // namespace
 
+std::optional<Pooling> storedPoolingOf(const OpenedFile& file) {
+  const Pooling stored =
+      file.provenance ? Pooling{file.provenance->lengthPower, file.provenance->pooledType} : Pooling();
+  return stored == Pooling() ? std::nullopt : std::optional(stored);
+}
+
 OpenedFile openFile(const OpenRequest& request, const Progress& progress) {
   const std::filesystem::path path = request.path.empty() ? unpackSample() : request.path;
   OpenedFile file{request};
@@ -113,7 +119,7 @@ OpenedFile openFile(const OpenRequest& request, const Progress& progress) {
   const ChosenSet chosen = chooseSet(*file.source, choice);
   file.request.firstSet = chosen.set.value_or(file.request.firstSet);
   file.warning = chosen.warning;
-  file.usualPooling = usualPoolingOf(*file.source);
+  file.usualPooling = storedPoolingOf(file).value_or(usualPoolingOf(*file.source));
   if (request.path.empty()) file.usualQueryFiles = sampleQueriesIn(path.parent_path());
   return file;
 }

@@ -55,6 +55,9 @@ struct OpenedFile {
   std::string warning;
 };
 
+/// The pooling options in a file of trees that the window wrote. The defaults are not stored, and give nothing.
+[[nodiscard]] std::optional<Pooling> storedPoolingOf(const OpenedFile& file);
+
 /// Throws `AmbiguousInput`, `Cancelled` or `Error`.
 [[nodiscard]] OpenedFile openFile(const OpenRequest& request, const Progress& progress);
 

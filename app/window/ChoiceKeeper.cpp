@@ -58,7 +58,6 @@ std::optional<Choices> choicesIn(const QVariantMap& entry) {
 }  // namespace
 
 ChoiceKeeper::ChoiceKeeper(Explorer& explorer, QObject* parent) : QObject(parent), explorer_(explorer) {
-  for (const QVariant& entry : preferences::keptFiles()) entries_[entry.toMap()["file"].toString()] = entry.toMap();
   explorer.setRecall([this](const OpenedFile& file) { return recall(file); });
   rest_.setSingleShot(true);
   rest_.setInterval(1000);
@@ -75,12 +74,17 @@ ChoiceKeeper::~ChoiceKeeper() {
   preferences::awaitSaving();
 }
 
-std::optional<Choices> ChoiceKeeper::recall(const OpenedFile& file) const {
+std::optional<Choices> ChoiceKeeper::recall(const OpenedFile& file) {
+  if (entries_.isEmpty()) {
+    for (const QVariant& entry : preferences::keptFiles()) entries_[entry.toMap()["file"].toString()] = entry.toMap();
+  }
   std::optional<Choices> kept = choicesIn(entries_.value(keyOf(file)));
   if (kept || !file.provenance) return kept;
-  // A file of trees holds no pooling options or queries, so at first it takes those of its input.
+  // At first, a file of trees takes from its input whatever it does not store itself.
   kept = choicesIn(entries_.value(keyOf(file.source->origin())));
-  if (kept) kept->cut = file.provenance->cut;
+  if (!kept) return kept;
+  kept->cut = file.provenance->cut;
+  kept->pooling = storedPoolingOf(file).value_or(kept->pooling);
   return kept;
 }
 

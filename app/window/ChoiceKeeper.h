@@ -17,12 +17,12 @@ public:
   ~ChoiceKeeper() override;
 
 private:
-  [[nodiscard]] std::optional<Choices> recall(const OpenedFile& file) const;
+  [[nodiscard]] std::optional<Choices> recall(const OpenedFile& file);
   void note();
   void save();
 
   Explorer& explorer_;
-  /// A copy of the preferences, by file, so that opening never waits for a save.
+  /// A copy of the preferences, by file, made when the first one opens. Later openings need not wait for a save.
   QHash<QString, QVariantMap> entries_;
   QVariantMap unsaved_;
   /// The slider changes the cut far more often than is worth saving.

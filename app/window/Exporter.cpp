@@ -51,6 +51,7 @@ Exporter::Exporter(MainWindow& window) : QObject(&window), window_(window), menu
   addKind({OutputFormat::TreesNewick, tr("Trees as Newick"), "-trees.nwk"});
   addKind({OutputFormat::LabelsCsv, tr("Labels as CSV"), "-labels.csv"});
   addKind({OutputFormat::PooledHdf5, tr("Pooled vectors as HDF5"), "-pooled.h5"});
+  addKind({OutputFormat::PooledNpy, tr("Pooled vectors as NumPy"), "-pooled.npy"});
 
   menu_->addSeparator();
   menu_->addAction(tr("Copy as command: link"), QKeySequence("Ctrl+L"), this, [this] { copyCommand(false); });

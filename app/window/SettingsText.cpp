@@ -1,21 +1,14 @@
 #include "window/SettingsText.h"
 
-#include <QRegularExpression>
 #include <QStringList>
 #include <algorithm>
 
 #include "cli/Options.h"
-#include "jobs/Paths.h"
 #include "tree/CutText.h"
 #include "widgets/theme/Wording.h"
 
 namespace coppice {
 namespace {
-
-QString quotedForShell(QString word) {
-  static const QRegularExpression harmless(R"(\A[A-Za-z0-9_./=+,:@-]+\z)");
-  return harmless.match(word).hasMatch() ? word : "'" + word.replace("'", R"('\'')") + "'";
-}
 
 /// The fewest digits that read back as the same number.
 QString exactly(double number) {
@@ -45,10 +38,9 @@ QString wordsFor(const Pooling& pooling) {
 
 QString commandLine(const QString& command, const std::filesystem::path& input, const QString& output,
                     const Settings& settings) {
-  QStringList words{"coppice-cli", command, textOf(input), "-o", output};
-  for (const std::string& argument : argumentsOf(settings)) words << QString::fromStdString(argument);
-  std::ranges::transform(words, words.begin(), quotedForShell);
-  return words.join(' ');
+  std::vector<std::string> words{"coppice-cli", command.toStdString(), input.string(), "-o", output.toStdString()};
+  std::ranges::copy(argumentsOf(settings), std::back_inserter(words));
+  return QString::fromStdString(commandLineOf(words));
 }
 
 QString pythonLine(const Settings& settings) {

@@ -20,7 +20,7 @@ void SetModel::setSets(std::shared_ptr<const SetList> sets, std::function<QStrin
 
 void SetModel::setFigures(std::shared_ptr<const std::vector<SetFigures>> figures) {
   figures_ = std::move(figures);
-  worstLoss_ = figures_ && !figures_->empty() ? std::ranges::max(*figures_, {}, &SetFigures::loss).loss : 0;
+  worstLoss_ = figures_ && !figures_->empty() ? std::ranges::max(*figures_, {}, &SetFigures::severity).loss : 0;
   announceChange();
 }
 
@@ -80,7 +80,7 @@ double SetModel::sortKeyOf(std::int64_t set, int column) const {
       return figures.kept;
     case Loss:
       // A bad set is worse than any loss, so that sorting finds it.
-      return figures.state == SetFigures::State::Bad ? 2 : figures.loss;
+      return figures.state == SetFigures::State::Bad ? 2 : figures.severity();
     default:
       return static_cast<double>(verdictOf(set).tone);
   }
@@ -149,7 +149,9 @@ QVariant SetModel::headerData(int section, Qt::Orientation orientation, int role
   if (role == Qt::InitialSortOrderRole) return section == Name ? Qt::AscendingOrder : Qt::DescendingOrder;
   if (role == Qt::ToolTipRole && section == Kept) return tr("Vectors after pooling: clusters and protected rows");
   if (role == Qt::ToolTipRole && section == Loss) {
-    return tr("The share of the tree's summed squared heights below the cut. It is no retrieval score.");
+    return tr(
+        "The share of the tree's summed squared heights below the cut. It is no retrieval score.\nSets of fewer than 8 "
+        "leaves sort below all others.");
   }
   return {};
 }

@@ -68,7 +68,9 @@ public:
     if (index.column() == SetModel::Name) box.setLeft(box.left() + drawMark(*painter, box, figures.state));
     if (index.column() == SetModel::Verdict) ink = inkOf(model_.verdictOf(set).tone);
     if (index.column() == SetModel::Loss && figures.state == SetFigures::State::Bad) ink = theme().danger;
-    if (index.column() == SetModel::Loss && figures.loss > 0) drawBar(*painter, option.rect, figures.loss);
+    if (index.column() == SetModel::Loss && figures.isTiny) ink = theme().muted;
+    if (index.column() == SetModel::Loss && figures.loss > 0 && !figures.isTiny)
+      drawBar(*painter, option.rect, figures.loss);
     drawText(*painter, box, index.data(Qt::TextAlignmentRole).toInt(), index.data().toString(), ink);
     painter->restore();
   }

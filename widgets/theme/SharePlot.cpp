@@ -60,10 +60,8 @@ void SharePlot::paintDot(QPainter& painter, const QPointF& shares, const QColor&
   painter.drawEllipse(pixelOf(shares) + QPointF(0.5, 0), 5.5, 5.5);
 }
 
-void SharePlot::drawChart() {
-  chart_ = QPixmap(size() * devicePixelRatio());
-  chart_.setDevicePixelRatio(devicePixelRatio());
-  chart_.fill(theme().panel);
+void SharePlot::drawChart(QCPPainter& painter) const {
+  painter.fillRect(rect(), theme().panel);
   if (isBlank()) return;
   QCustomPlot plot;
   plot.setBackground(theme().panel);
@@ -73,12 +71,28 @@ void SharePlot::drawChart() {
   plot.xAxis->grid()->setVisible(false);
   plot.xAxis->setTickLabelPadding(5);
   fill(plot);
-  QCPPainter painter(&chart_);
   plot.toPainter(&painter, width(), height());
 }
 
+Picture SharePlot::picture() const {
+  return {size(), logicalDpiX(), [this](QPaintDevice& device) {
+            QCPPainter painter;
+            if (!painter.begin(&device)) return false;
+            painter.setMode(QCPPainter::pmVectorized);
+            drawChart(painter);
+            painter.setFont(font());
+            if (!isBlank()) paintMarks(painter);
+            return painter.end();
+          }};
+}
+
 void SharePlot::paintEvent(QPaintEvent* /*event*/) {
-  if (chart_.size() != size() * devicePixelRatio()) drawChart();
+  if (chart_.size() != size() * devicePixelRatio()) {
+    chart_ = QPixmap(size() * devicePixelRatio());
+    chart_.setDevicePixelRatio(devicePixelRatio());
+    QCPPainter onChart(&chart_);
+    drawChart(onChart);
+  }
   QPainter painter(this);
   painter.drawPixmap(0, 0, chart_);
   if (!isBlank()) paintMarks(painter);

@@ -5,8 +5,11 @@
 #include <QWidget>
 #include <vector>
 
+#include "widgets/theme/Picture.h"
+
 class QCPAxis;
 class QCPGraph;
+class QCPPainter;
 class QCustomPlot;
 
 namespace coppice {
@@ -20,6 +23,8 @@ public:
   SharePlot(const char* name, const QString& description);
 
   [[nodiscard]] QPointF pixelOf(const QPointF& shares) const;
+  /// It draws from this plot, so it is for use at once.
+  [[nodiscard]] Picture picture() const;
 
 signals:
   /// A click or a drag, at this share of the width.
@@ -46,7 +51,7 @@ protected:
   void mouseMoveEvent(QMouseEvent* event) override;
 
 private:
-  void drawChart();
+  void drawChart(QCPPainter& painter) const;
 
   QPixmap chart_;
 };

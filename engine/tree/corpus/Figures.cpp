@@ -3,11 +3,14 @@
 namespace coppice {
 namespace {
 
+constexpr std::int32_t fewestLeavesToRank = 8;
+
 SetFigures figuresOf(const SetResult& result, const CutRule& rule) {
   if (!result.isGood()) return {SetFigures::State::Bad};
   const Cut cut = cutBy(result.tree, rule);
   return {result.warnings.empty() ? SetFigures::State::Good : SetFigures::State::Warned,
-          static_cast<std::int32_t>(result.rows - cut.merges), static_cast<float>(result.loss.at(cut))};
+          static_cast<std::int32_t>(result.rows - cut.merges), static_cast<float>(result.loss.at(cut)),
+          result.tree.leaves < fewestLeavesToRank};
 }
 
 }  // namespace
@@ -23,7 +26,7 @@ CorpusFigures figuresOf(const Forest& forest, const CutRule& rule, std::int64_t 
     cost.vectors += forest[set]->rows;
     cost.vectorsKept += sets[set].kept;
     cost.loss += sets[set].loss;
-    if (!worst || sets[set].loss > sets[*worst].loss) worst = set;
+    if (!worst || sets[set].severity() > sets[*worst].severity()) worst = set;
   }
   if (cost.sets > 0) cost.loss /= static_cast<double>(cost.sets);
   return {std::make_shared<std::vector<SetFigures>>(std::move(sets)), cost, worst};

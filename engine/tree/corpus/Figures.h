@@ -14,8 +14,12 @@ struct SetFigures {
   /// Its clusters and its protected rows.
   std::int32_t kept = 0;
   float loss = 0;
+  /// In a tree of so few leaves any merge is most of the tree, so its loss is large and says little.
+  bool isTiny = false;
 
   [[nodiscard]] bool hasTree() const { return state == State::Good || state == State::Warned; }
+  /// Orders sets by loss, but with tiny ones below all others.
+  [[nodiscard]] double severity() const { return isTiny ? loss - 2.0 : loss; }
 };
 
 /// What the cut keeps of all the sets that have a tree.
@@ -23,15 +27,15 @@ struct CorpusCost {
   std::int64_t sets = 0;
   std::int64_t vectors = 0;
   std::int64_t vectorsKept = 0;
-  std::int64_t bytesPerVector = 0;
-  double loss = 0;  ///< The mean over sets.
+  std::int64_t bytesPerVector = 0;  ///< Of a pooled vector.
+  double loss = 0;                  ///< The mean over sets.
 };
 
 /// What one cut does to every set.
 struct CorpusFigures {
   std::shared_ptr<const std::vector<SetFigures>> sets;
   CorpusCost cost;
-  /// The set that loses most.
+  /// The set of the greatest `severity`.
   std::optional<SetIndex> worst;
 };
 
