@@ -1,0 +1,1 @@
+"""Replacements for other libraries' token pooling. Each module needs its library, so import only the one you use."""

@@ -1,0 +1,23 @@
+"""What the libraries' poolers have in common."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+
+def alike_runs(documents: Sequence[Any]) -> Iterator[list[Any]]:
+    """The libraries take a list of mixed devices, types and widths. `pool` takes one run of alike tensors at a time."""
+    for _, run in groupby(documents, lambda document: (document.device, document.dtype, document.shape[1:])):
+        yield list(run)
+
+
+def flooring_factor(factor: float, documents: Sequence[Any], protect: int) -> float:
+    """The factor with which Coppice asks for `rows // factor` clusters, as the libraries do.
+
+    Coppice rounds the quotient before it takes the floor, and Python does not: 11 / 1.1 is 10, but 11 // 1.1 is 9,
+    because the float 1.1 is a little more than eleven tenths. A slightly larger factor gives 9 both ways.
+    """
+    if factor % 1 == 0:
+        return factor
+    rows = {max(len(document) - protect, 0) for document in documents}
+    return factor if all(count // factor == int(count / factor) for count in rows) else factor * (1 + 1e-12)
