@@ -1,6 +1,5 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(TBB REQUIRED)
 
 # The option groups, which the window takes too.
 file(GLOB options CONFIGURE_DEPENDS *Options.cpp)
@@ -12,7 +11,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${options})
 add_executable(coppice-cli ${sources})
 target_compile_definitions(coppice-cli PRIVATE COPPICE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(coppice-cli PRIVATE coppice_cli nlohmann_json::nlohmann_json TBB::tbb)
+target_link_libraries(coppice-cli PRIVATE coppice_cli nlohmann_json::nlohmann_json)
 target_precompile_headers(coppice-cli REUSE_FROM coppice_cli)
 
 # Nothing here is hot, and the argument parser is slow to optimise. The program takes the library's flags, without

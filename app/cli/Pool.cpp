@@ -3,13 +3,18 @@
 #include "cli/Console.h"
 #include "cli/FileCommand.h"
 #include "cli/PoolReport.h"
+#include "cli/SearchRequest.h"
 #include "compute/Parallel.h"
+#include "pipeline/Outputs.h"
 
 namespace coppice {
 namespace {
 
 struct Request : FileRequest {
   std::string trees;
+  /// The share of the search quality to keep, if that is how the cut is chosen.
+  std::optional<double> quality;
+  SearchRequest search;
   /// Tells an option that was given from one that has its default value.
   const CLI::App* parser = nullptr;
 
@@ -26,11 +31,17 @@ void requireSameRecipe(const Request& request, const Recipe& stored) {
   require("--protect", request.settings.recipe.protect, stored.protect);
 }
 
-void pool(const Request& request, const Source& source, const FileJob& job, const Progress& progress) {
+void pool(const Request& request, const Source& source, FileJob job, const Progress& progress) {
   sayHowItWasRead(source);
   if (productOf(source.path()) == Product::Pooled) {
     warn(fmt::format("{} is already pooled. Pooling the original vectors once gives better clusters and means.",
                      request.input));
+  }
+  if (request.quality) {
+    job.chooseCut = [&] {
+      const Search search = searchFor(source, request.search, job.settings, filesOf(job.outputs), progress);
+      return cutKeepingQuality(source, search, job.settings, *request.quality, progress);
+    };
   }
   const FileSummary summary = runJob(source, job, progress);
   const PooledBytes bytes(source, summary, job.settings.pooling.type);
@@ -50,7 +61,7 @@ void poolStoredTrees(const Request& request, FileJob job, const Progress& progre
   job.trees = &trees;
   job.treesPath = request.trees;
   job.otherInputs.push_back({request.trees});
-  pool(request, *source, job, progress);
+  pool(request, *source, std::move(job), progress);
 }
 
 ExitStatus run(const Request& request, const Progress& progress) {
@@ -65,6 +76,21 @@ ExitStatus run(const Request& request, const Progress& progress) {
   return ExitStatus::Done;
 }
 
+void addQualityOptions(CLI::App& parser, Request& request) {
+  const auto set = [&request](const std::string& text) {
+    const std::optional<Budget> share = text.ends_with('%') ? parseBudget(text) : std::nullopt;
+    if (!share) throw CLI::ValidationError("--keep-quality", "needs a percentage up to 100, such as 97%, not " + text);
+    request.quality = share->value / 100;
+  };
+  CLI::Option* quality =
+      parser.add_option_function<std::string>("--keep-quality", set, "The fewest vectors that keep P% of the quality")
+          ->type_name("P%")
+          ->group("Cut (one of)")
+          ->excludes("--clusters", "--pool-factor", "--height", "--budget", "--trees");
+  addSearchOptions(parser, request.search);
+  for (const char* option : {"--queries", "--top"}) parser.get_option(option)->needs(quality);
+}
+
 }  // namespace
 
 Command addPool(CLI::App& program) {
@@ -75,6 +101,7 @@ Command addPool(CLI::App& program) {
   addPoolingOptions(*parser, request->settings);
   parser->add_option("--trees", request->trees, "Use the trees that link wrote for this input, and link nothing")
       ->type_name("FILE");
+  addQualityOptions(*parser, *request);
   return {parser, [request](const Progress& progress) { return run(*request, progress); }};
 }
 

@@ -23,9 +23,4 @@ CutRule cutForBudget(const Source& source, const Budget& budget, const StoredRes
   return {CutRule::Kind::Height, heightForBudget(budget, heights, rows)};
 }
 
-CutRule cutForBudget(const Source& source, const FileJob& job, const Progress& progress) {
-  EngineStatus engine;
-  return cutForBudget(source, job.settings.budget.value(), linkIntoMemory(source, job, engine, progress));
-}
-
 }  // namespace coppice

@@ -11,7 +11,4 @@ namespace coppice {
 /// The height that meets the budget, for these trees of the source.
 [[nodiscard]] CutRule cutForBudget(const Source& source, const Budget& budget, const StoredResult& trees);
 
-/// The height that meets the job's budget. It links every set to find it.
-[[nodiscard]] CutRule cutForBudget(const Source& source, const FileJob& job, const Progress& progress = {});
-
 }  // namespace coppice

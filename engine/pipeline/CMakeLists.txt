@@ -1,6 +1,4 @@
-find_package(TBB REQUIRED)
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 coppice_add_box(pipeline ${sources})
 coppice_precompile(coppice_pipeline)
-target_link_libraries(coppice_pipeline PUBLIC coppice_io coppice_score PRIVATE TBB::tbb)
+target_link_libraries(coppice_pipeline PUBLIC coppice_io coppice_score)

@@ -6,6 +6,14 @@
 namespace coppice {
 namespace {
 
+std::unique_ptr<Writer> openWriter(const Source& source, std::span<const SetIndex> sets, const Output& output) {
+  using enum OutputFormat;
+  if (output.format == TreesHdf5 || output.format == PooledHdf5) return hdf5Writer(source, sets, output);
+  return output.format == PooledNpy ? npyWriter(source, sets, output) : textWriter(source, sets, output);
+}
+
+}  // namespace
+
 std::vector<std::filesystem::path> filesOf(std::span<const Output> outputs) {
   std::vector<std::filesystem::path> files;
   for (const Output& output : outputs) {
@@ -14,14 +22,6 @@ std::vector<std::filesystem::path> filesOf(std::span<const Output> outputs) {
   }
   return files;
 }
-
-std::unique_ptr<Writer> openWriter(const Source& source, std::span<const SetIndex> sets, const Output& output) {
-  using enum OutputFormat;
-  if (output.format == TreesHdf5 || output.format == PooledHdf5) return hdf5Writer(source, sets, output);
-  return output.format == PooledNpy ? npyWriter(source, sets, output) : textWriter(source, sets, output);
-}
-
-}  // namespace
 
 Outputs::Outputs(const Source& source, std::span<const SetIndex> sets, Metric metric, std::vector<Output> outputs,
                  std::span<const Origin> otherInputs)

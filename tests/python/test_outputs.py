@@ -1,19 +1,22 @@
 """What link, pool and merge write, and that it appears whole or not at all."""
 
 import csv
+import io
+import json
 import os
 import pty
 import resource
 import signal
 import subprocess
 import time
+from itertools import combinations
 from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
 from cli import PROGRAM, ROOT, check_link, cli, complaint, corpus, flat, load, pieces, save
-from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.cluster.hierarchy import cophenet, fcluster, linkage
 from scipy.spatial.distance import pdist
 
 pytestmark = pytest.mark.usefixtures("scratch")
@@ -65,7 +68,59 @@ def test_distances_cannot_be_pooled():
     assert "only distances" in complaint("pool in.h5 -o out.h5 --metric precomputed")
 
 
-@pytest.mark.parametrize("verb", ["link", "pool"])
+def test_newick_holds_each_tree_on_its_sets_line():
+    phylo = pytest.importorskip("Bio.Phylo")
+    words = ["[CLS]", "it's", "a,b", "(c):d;", "two\nlines", "é"]
+    x, bad, lone = corpus(6, 3, 2)
+    save(flat([bad * np.nan, x, x[:0], lone, bad * np.nan]) | {"tokens": [*"abc", *words, *"defgh"]})
+    cli("link in.h5 -o out.nwk --protect 1 --skip-bad")
+    lines = Path("out.nwk").read_text(encoding="utf-8").splitlines()
+    assert lines[:1] + lines[2:] == [";", ";", "'e';", ";"]
+    tree = phylo.read(io.StringIO(lines[1]), "newick")
+    names = [word.replace("\n", "\\n") for word in words[1:]]
+    leaves = {leaf.name: leaf for leaf in tree.get_terminals()}
+    paths = [tree.distance(leaves[a], leaves[b]) for a, b in combinations(names, 2)]
+    np.testing.assert_allclose(paths, 2 * cophenet(linkage(pdist(x[1:], "cosine"), "ward")), rtol=1e-5)
+
+
+def test_sets_that_ties_left_short_are_counted():
+    x = SETS[0]
+    save(flat([x, x[np.arange(30) % 3], x[:1], x[:0], x[np.arange(30) % 2]]))
+    assert "In 2 sets, ties" in cli("link in.h5 -o out.h5 --metric euclidean --clusters 10 --protect 1").stderr
+    assert "ties" not in cli("link in.h5 -o out.h5 --metric euclidean --clusters 2").stderr
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "link --dataset x --metric euclidean --protect 2 --clusters 4 --shard 1/2",
+        "pool --dataset x --budget 30% --length-power 1.5 --dtype bfloat16",
+        "pool --dataset x --normalize --pool-factor 1.1",
+    ],
+)
+def test_info_gives_the_command_that_writes_the_file_again(line):
+    name = "it's $(here).h5"
+    save(flat(SETS) | {"other": -np.vstack(SETS)}, name)
+    subprocess.run([PROGRAM, *line.split(), name, "-o", "out.h5"], check=True)
+    command = json.loads(cli("info out.h5 --json").stdout)["command"]
+    os.rename("out.h5", "first.h5")
+    subprocess.run(["/bin/sh", "-c", command], env=os.environ | {"PATH": str(PROGRAM.parent)}, check=True)
+    np.testing.assert_equal(load(), load("first.h5"))
+
+
+@pytest.mark.parametrize("number, cause", [(0, "holds set 0 twice"), (-1, "holds -1"), (6, "holds set 6 twice")])
+def test_a_set_that_is_stored_twice_is_refused(number, cause):
+    save(flat(SETS))
+    for i in range(2):
+        cli(f"link in.h5 -o {i}.h5 --shard {i}/2")
+    with h5py.File("0.h5", "a") as file:
+        file["set_index"][1] = number
+    assert cause in complaint("merge 0.h5 1.h5 -o out.h5")
+    if number <= 0:
+        assert cause in complaint("pool in.h5 --trees 0.h5 --shard 0/2 -o out.h5")
+
+
+@pytest.mark.parametrize("verb", ["link", "pool", "pool --dtype bfloat16 --length-power 1.5"])
 @pytest.mark.parametrize("shards", [1, 3, 9])
 def test_merged_shards_are_the_unsharded_file(verb, shards):
     save(flat([*SETS, SETS[0] * np.nan]) | {"names": list("αβγδεζηθ")})
@@ -87,6 +142,8 @@ def test_merged_shards_are_the_unsharded_file(verb, shards):
         ("link in.h5 --shard 1/2", "command is link, not pool"),
         ("pool other.h5 --shard 1/2", "fingerprint"),
         ("pool in.h5 --shard 1/2 --normalize", "--normalize is on"),
+        ("pool in.h5 --shard 1/2 --length-power 1.5", "length power is 1.5, not 0"),
+        ("pool in.h5 --shard 1/2 --dtype float16", "number type is float16, not float32"),
         ("pool in.h5 --shard 1/2 --protect 1", "--protect is 1"),
         ("pool in.h5 --shard 1/2 --height 0.5", "cut is height=0.5"),
     ],
@@ -110,8 +167,8 @@ def test_mixed_engines_are_warned_of():
     assert "mixed engines" in cli("merge 0.h5 1.h5 -o out.h5").stderr
 
 
-@pytest.mark.parametrize("name", ["linkage-v1.h5", "pooled-v1.h5"])
-def test_files_of_format_version_1_can_still_be_merged(name):
+@pytest.mark.parametrize("name", ["linkage-v1.h5", "pooled-v1.h5", "pooled-v2.h5"])
+def test_files_of_every_format_version_can_still_be_merged(name):
     os.symlink(ROOT / "tests/data" / name, "old.h5")
     cli("merge old.h5 -o out.h5")
     np.testing.assert_equal(load(), load("old.h5"))
@@ -128,6 +185,10 @@ def test_files_of_format_version_1_can_still_be_merged(name):
         "merge part.h5 -o in.h5",
         "pool in.h5 -o out.csv",
         "link in.h5 -o .",
+        "link in.h5 -o out.npy",
+        "merge part.h5 -o out.npy",
+        "pool in.h5 --trees part.h5 -o part.h5",
+        "pool in.h5 -o out.npy --labels out.doclens.npy",
     ],
 )
 def test_outputs_that_would_do_harm_are_refused(line):
@@ -188,6 +249,18 @@ def test_the_old_output_outlives_a_signal(stop):
     assert sorted(os.listdir()) == ["in.h5", "out.h5"]
 
 
+def test_an_input_that_is_rewritten_during_the_run_leaves_no_output():
+    save_long_job()
+    with subprocess.Popen([*LONG_JOB, "--shard", "0/40"], stderr=subprocess.PIPE, text=True) as job:
+        job.stderr.readline()
+        job.send_signal(signal.SIGSTOP)
+        with open("in.h5", "ab") as file:
+            file.write(b"more")
+        job.send_signal(signal.SIGCONT)
+        said = job.stderr.read()
+    assert job.returncode == 2 and "in.h5" in said and os.listdir() == ["in.h5"]
+
+
 @pytest.mark.parametrize("room", [0, 3000, 60_000])
 @pytest.mark.parametrize("line", ["link in.h5 -o old.h5", "pool in.h5 -o old.h5", "merge part.h5 -o old.h5"])
 def test_the_old_output_outlives_a_write_that_fails(line, room):
@@ -224,4 +297,5 @@ def test_a_terminal_gets_a_progress_bar_and_a_pipe_none():
         job.wait()
     assert b"\r[" in shown
     piped = cli("link in.h5 -o out.h5 --keep-padding --shard 0/100 --backend cpu").stderr.splitlines()
-    assert len(piped) == 2 and piped[1].startswith("Linked 2,000 sets: 400,000 rows") and " on CPU" in piped[1]
+    assert piped[-1].startswith("Linked 2,000 sets: 400,000 rows") and " on CPU" in piped[-1]
+    assert not any(line.startswith("[") for line in piped)

@@ -3,6 +3,7 @@
 from ._library import CoppiceError
 from ._linkage import linkage
 from ._pool import Pooled, pool
+from ._show import show
 from ._ward import ward
 
-__all__ = ["CoppiceError", "Pooled", "linkage", "pool", "ward"]
+__all__ = ["CoppiceError", "Pooled", "linkage", "pool", "show", "ward"]

@@ -95,4 +95,4 @@ def _require_one_each(name: str, labels: Any, count: int, things: str) -> None:
     if isinstance(labels, str):
         raise TypeError(f"{name} must be a list with an entry for each of {count} {things}, not one string")
     if len(labels) != count:
-        raise CoppiceError(f"{name} has {len(labels)} entries for {count} {things}")
+        raise CoppiceError(f"{name} has length {len(labels)}, but the number of {things} is {count}")
