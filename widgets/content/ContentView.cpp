@@ -6,6 +6,7 @@
 #include <QGridLayout>
 #include <QGuiApplication>
 #include <QMenu>
+#include <algorithm>
 
 #include "widgets/content/PatchCanvas.h"
 #include "widgets/content/PointCanvas.h"
@@ -21,6 +22,19 @@ QString titleOf(const ShownSet& set) {
   if (set.hasGrid()) return "Patches";
   if (set.content().points.empty()) return "Rows";
   return set.content().pointsAreCoordinates ? "Coordinates" : "First two principal components";
+}
+
+/// Most rows are somewhat similar to anything, so the tint starts at the median and grows slowly at first.
+std::vector<float> heatOf(std::vector<float> similarities, float highest) {
+  if (similarities.empty()) return {};
+  std::vector<float> sorted = similarities;
+  const auto middle = sorted.begin() + std::ssize(sorted) / 2;
+  std::ranges::nth_element(sorted, middle);
+  for (float& value : similarities) {
+    const float share = value > *middle ? std::min(1.0F, (value - *middle) / (highest - *middle)) : 0;
+    value = share * std::sqrt(share);
+  }
+  return similarities;
 }
 
 }  // namespace
@@ -73,7 +87,19 @@ void ContentView::showSet() {
   othersTitle_->setVisible(hasOthers);
   text_->setMaximumWidth(hasOthers ? othersTitle_->width() : QWIDGETSIZE_MAX);
   title_->setText(cut() ? titleOf(cut()->set()) : QString());
+  setSimilarities({}, 0, {});
+}
+
+void ContentView::setSimilarities(std::vector<float> similarities, float highest, const QString& what) {
+  if (main_ == points_) similarities.clear();
+  similarTo_ = similarities.empty() ? QString() : what;
+  const std::vector<float> heat = heatOf(std::move(similarities), highest);
+  for (RowCanvas* canvas : {text_, patches_}) canvas->setHeat(heat);
   showHint();
+}
+
+Picture ContentView::picture() const {
+  return main_->picture();
 }
 
 void ContentView::showCut() {
@@ -94,6 +120,8 @@ void ContentView::showHint() {
     hint_->setText(set.hasText() ? size + ":  " + set.members(node, 8).join("  ") : size);
   } else if (!highlight().matches.empty()) {
     hint_->setText(counted(std::ssize(highlight().matches), set.rowNoun()) + " found");
+  } else if (!similarTo_.isEmpty()) {
+    hint_->setText("tinted by similarity to " + similarTo_);
   } else if (main_ == points_ && set.content().points.empty() && set.tree().leaves > 1) {
     hint_->setText("this set has no tokens, patches or vectors to show");
   } else {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/shown/LinkedView.h"
+#include "widgets/theme/Picture.h"
 
 class QLabel;
 
@@ -18,6 +19,11 @@ public:
 
   /// Puts the pinned rows on the clipboard, or the whole set if none are.
   void copy() const;
+  /// Tints the text or the patches by each row's similarity to `what`, until another set is shown. The strongest tint
+  /// stands for `highest`. No similarities bring the clusters' colours back.
+  void setSimilarities(std::vector<float> similarities, float highest, const QString& what);
+  /// The whole text, or the patches or points. It is for use at once.
+  [[nodiscard]] Picture picture() const;
 
   /// The widget that takes the mouse, and a row's place in it.
   [[nodiscard]] QWidget* canvas() const;
@@ -43,6 +49,8 @@ private:
   RowCanvas* points_;
   /// The one on show. Beside patches, the text shows the rows that are none.
   RowCanvas* main_;
+  /// Empty while the rows are tinted by cluster.
+  QString similarTo_;
 };
 
 }  // namespace coppice

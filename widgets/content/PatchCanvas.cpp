@@ -73,6 +73,10 @@ std::vector<QRgb> PatchCanvas::tints() const {
     const Hue hue = cut()->hueOfRow(row);
     QColor colour = isMatch(row) ? theme().match : theme().colourOf(hue);
     colour.setAlpha(isLit(row) || isMatch(row) ? 205 : (hue == grey ? 0 : resting));
+    if (hasHeat() && !isMatch(row)) {
+      colour = theme().contrast;
+      colour.setAlphaF(0.9F * heatOf(row));
+    }
     colours[patch] = colour.rgba();
   }
   return colours;
@@ -140,14 +144,15 @@ void PatchCanvas::paintPanel(QPainter& painter, std::size_t panel) const {
 
 void PatchCanvas::paint(QPainter& painter) {
   painter.setFont(smallFont(font()));
+  const QTransform base = painter.transform();
   for (std::size_t panel = 0; panel < panels_.size(); ++panel) {
-    painter.setTransform(QTransform::fromTranslate(panels_[panel].x(), panels_[panel].y()));
+    painter.setTransform(QTransform::fromTranslate(panels_[panel].x(), panels_[panel].y()) * base);
     paintPanel(painter, panel);
     if (panels_.size() == 1) return;
     const QRect below(-gap / 2, panelSize_.height() + 3, panelSize_.width() + gap, fontMetrics().height());
+    const char* caption = panel == Tinted && hasHeat() ? "similarity" : captions[panel];
     painter.setPen(theme().muted);
-    painter.drawText(below, Qt::AlignCenter,
-                     painter.fontMetrics().elidedText(captions[panel], Qt::ElideRight, below.width()));
+    painter.drawText(below, Qt::AlignCenter, painter.fontMetrics().elidedText(caption, Qt::ElideRight, below.width()));
   }
 }
 

@@ -16,6 +16,21 @@ RowCanvas::RowCanvas(QWidget* parent) : LinkedView(parent) {
   setMinimumHeight(60);
 }
 
+void RowCanvas::setHeat(std::vector<float> heat) {
+  heat_ = std::move(heat);
+  update();
+}
+
+Picture RowCanvas::picture() {
+  ensureLayout();
+  return {wholeSize(), logicalDpiX(), [this](QPaintDevice& device) {
+            QPainter painter(&device);
+            painter.fillRect(QRect({}, wholeSize()), theme().surface);
+            if (cut()) paintWhole(painter);
+            return painter.end();
+          }};
+}
+
 void RowCanvas::ensureLayout() {
   if (!cut() || laidOutForRatio_ == devicePixelRatio()) return;
   laidOutForRatio_ = devicePixelRatio();

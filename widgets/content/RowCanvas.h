@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/shown/LinkedView.h"
+#include "widgets/theme/Picture.h"
 
 namespace coppice {
 
@@ -10,6 +11,10 @@ public:
   explicit RowCanvas(QWidget* parent);
 
   [[nodiscard]] virtual QPoint pointOf(std::int32_t row) = 0;
+  /// Tints each row by its value, from 0 to 1, in place of its cluster's colour. Empty goes back to the clusters.
+  void setHeat(std::vector<float> heat);
+  /// It draws from this canvas, so it is for use at once.
+  [[nodiscard]] Picture picture();
 
 protected:
   static constexpr std::int32_t noRow = -1;
@@ -18,6 +23,9 @@ protected:
   /// Places the rows for this set, size, font, theme and screen. It is called only when one of them has changed.
   virtual void layOut() = 0;
   virtual void paint(QPainter& painter) = 0;
+  /// For a saved picture, which also holds what is scrolled out of view.
+  [[nodiscard]] virtual QSize wholeSize() const { return size(); }
+  virtual void paintWhole(QPainter& painter) { paint(painter); }
 
   void ensureLayout();
   [[nodiscard]] const PatchPicture& grid() const { return cut()->set().content().grid; }
@@ -25,6 +33,8 @@ protected:
   [[nodiscard]] bool isLit(std::int32_t row) const;
   [[nodiscard]] bool anyLit() const { return highlight().hovered != noNode || highlight().pinned != noNode; }
   [[nodiscard]] bool isMatch(std::int32_t row) const;
+  [[nodiscard]] bool hasHeat() const { return !heat_.empty(); }
+  [[nodiscard]] float heatOf(std::int32_t row) const { return heat_[row]; }
 
   void showSet() override { laidOutForRatio_ = 0; }
   void showCut() override { update(); }
@@ -40,6 +50,7 @@ private:
   void showTip(const QPoint& point);
 
   double laidOutForRatio_ = 0;
+  std::vector<float> heat_;
 };
 
 }  // namespace coppice

@@ -11,6 +11,8 @@ namespace {
 
 constexpr QPoint margin(15, 4);
 constexpr double corner = 4;
+/// A saved picture has twice as many pixels, and Qt paints on at most 32,767.
+constexpr int tallestPicture = 16'000;
 
 std::vector<WordPiece> piecesOf(const ShownSet& set) {
   if (!set.hasGrid()) return set.pieces();
@@ -86,7 +88,6 @@ void TextCanvas::layOut() {
 }
 
 void TextCanvas::cutStencil() {
-  const ShownSet& set = cut()->set();
   const auto [first, end] = piecesInView();
   stencil_ = QImage(size() * devicePixelRatio(), QImage::Format_ARGB32_Premultiplied);
   stencil_.setDevicePixelRatio(devicePixelRatio());
@@ -104,6 +105,11 @@ void TextCanvas::cutStencil() {
   }
 
   painter.setCompositionMode(QPainter::CompositionMode_SourceOver);
+  paintLetters(painter, first, end);
+}
+
+void TextCanvas::paintLetters(QPainter& painter, std::int32_t first, std::int32_t end) const {
+  const ShownSet& set = cut()->set();
   painter.setFont(textFont());
   const int baseline = 3 + painter.fontMetrics().ascent();
   for (std::int32_t piece = first; piece < end; ++piece) {
@@ -115,26 +121,42 @@ void TextCanvas::cutStencil() {
   }
 }
 
-void TextCanvas::paint(QPainter& painter) {
-  if (stencil_.isNull()) cutStencil();
+QColor TextCanvas::tintOf(std::int32_t row) const {
   const Theme& colours = theme();
   const bool dark = colours.mode == Theme::Mode::Dark;
+  if (isMatch(row)) return colours.tint(colours.match, dark ? 0.42 : 0.85);
+  if (hasHeat()) return colours.tint(colours.contrast, heatOf(row) * (dark ? 0.6 : 0.75));
+  const Hue hue = cut()->hueOfRow(row);
   const double resting = (dark ? 0.32 : 0.24) * (highlight().pinned == noNode ? 1 : 0.45);
-  for (auto [piece, end] = piecesInView(); piece < end; ++piece) {
-    const Hue hue = cut()->hueOfRow(rowOf(piece));
-    const double strength = isLit(rowOf(piece)) ? 0.42 : (hue == grey ? 0 : resting);
-    const QColor tint = isMatch(rowOf(piece)) ? colours.tint(colours.match, dark ? 0.42 : 0.85)
-                                              : colours.tint(colours.colourOf(hue), strength);
-    painter.fillRect(flow_.boxOf(piece).translated(origin()), tint);
-  }
-  painter.drawImage(QPoint(), stencil_);
-  paintOutlines(painter);
+  return colours.tint(colours.colourOf(hue), isLit(row) ? 0.42 : (hue == grey ? 0 : resting));
 }
 
-void TextCanvas::paintOutlines(QPainter& painter) const {
-  painter.setRenderHint(QPainter::Antialiasing);
+void TextCanvas::paint(QPainter& painter) {
+  if (stencil_.isNull()) cutStencil();
+  const auto [first, end] = piecesInView();
+  for (std::int32_t piece = first; piece < end; ++piece) {
+    painter.fillRect(flow_.boxOf(piece).translated(origin()), tintOf(rowOf(piece)));
+  }
+  painter.drawImage(QPoint(), stencil_);
   painter.translate(origin());
-  for (auto [piece, end] = piecesInView(); piece < end; ++piece) {
+  paintOutlines(painter, first, end);
+}
+
+QSize TextCanvas::wholeSize() const {
+  return {width(), std::min(flow_.height() + 2 * margin.y(), tallestPicture)};
+}
+
+void TextCanvas::paintWhole(QPainter& painter) {
+  const auto [first, end] = flow_.between(0, tallestPicture);
+  painter.translate(margin);
+  for (std::int32_t piece = first; piece < end; ++piece) painter.fillRect(flow_.boxOf(piece), tintOf(rowOf(piece)));
+  paintLetters(painter, first, end);
+  paintOutlines(painter, first, end);
+}
+
+void TextCanvas::paintOutlines(QPainter& painter, std::int32_t first, std::int32_t end) const {
+  painter.setRenderHint(QPainter::Antialiasing);
+  for (std::int32_t piece = first; piece < end; ++piece) {
     const bool lit = isLit(rowOf(piece));
     if (!lit && !isMatch(rowOf(piece))) continue;
     // Pieces of a word share one outline, which would otherwise cut through their letters.

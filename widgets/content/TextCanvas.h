@@ -20,6 +20,8 @@ protected:
   [[nodiscard]] std::int32_t rowAt(const QPointF& point) override;
   void layOut() override;
   void paint(QPainter& painter) override;
+  [[nodiscard]] QSize wholeSize() const override;
+  void paintWhole(QPainter& painter) override;
   void showSet() override;
   void showHighlight() override;
   void wheelEvent(QWheelEvent* event) override;
@@ -31,7 +33,9 @@ private:
   [[nodiscard]] std::int32_t rowOf(std::int32_t piece) const;
   [[nodiscard]] QRect boxOfRow(std::int32_t row) const;
   void cutStencil();
-  void paintOutlines(QPainter& painter) const;
+  [[nodiscard]] QColor tintOf(std::int32_t row) const;
+  void paintLetters(QPainter& painter, std::int32_t first, std::int32_t end) const;
+  void paintOutlines(QPainter& painter, std::int32_t first, std::int32_t end) const;
   void reveal(std::vector<std::int32_t> rows);
 
   QScrollBar* scroll_;

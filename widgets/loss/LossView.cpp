@@ -1,7 +1,6 @@
 #include "widgets/loss/LossView.h"
 
 #include <QBoxLayout>
-#include <QLocale>
 #include <algorithm>
 
 #include "widgets/loss/LossPlot.h"
@@ -27,10 +26,6 @@ std::vector<QPointF> curveOf(const ShownSet& set) {
     curve.push_back(costAt(set, clusters));
   curve.push_back(costAt(set, leaves));
   return curve;
-}
-
-QString bytesText(std::int64_t bytes) {
-  return QLocale(QLocale::English).formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
 }
 
 /// Whole numbers of seven digits do not fit the panel.
@@ -72,12 +67,12 @@ void LossView::setCorpusCurve(const std::vector<QPointF>& curve) {
   plot_->setCorpusCurve(curve);
 }
 
-void LossView::setCorpusCost(const CorpusCost& cost) {
+void LossView::setCorpusCost(const CorpusCost& cost, std::optional<std::int64_t> storedBytes) {
   cost_ = cost;
   const bool known = cost.vectors > 0;
   const QString sets = cost.sets > 1 ? " over " + counted(cost.sets, "set") : QString();
-  const QString bytes =
-      bytesText(cost.vectors * cost.bytesPerVector) + " → " + bytesText(cost.vectorsKept * cost.bytesPerVector);
+  const QString bytes = sizeText(cost.vectors * storedBytes.value_or(cost.bytesPerVector)) + " → " +
+                        sizeText(cost.vectorsKept * cost.bytesPerVector);
   vectors_->setText(known ? vectorsText(cost) : QString());
   bytes_->setText(known ? ((cost.bytesPerVector > 0 ? bytes : QString()) + sets).trimmed() : QString());
   showCut();
@@ -94,6 +89,10 @@ void LossView::showCut() {
                   hasCorpus
                       ? QPointF(static_cast<double>(cost_.vectorsKept) / static_cast<double>(cost_.vectors), cost_.loss)
                       : noMark);
+}
+
+Picture LossView::picture() const {
+  return plot_->picture();
 }
 
 QWidget* LossView::canvas() const {

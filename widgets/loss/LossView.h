@@ -2,10 +2,12 @@
 
 #include <QPointF>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "tree/corpus/Figures.h"
 #include "widgets/shown/LinkedView.h"
+#include "widgets/theme/Picture.h"
 
 namespace coppice {
 
@@ -21,7 +23,9 @@ public:
 
   /// Points of (share of vectors kept, mean loss), by rising share.
   void setCorpusCurve(const std::vector<QPointF>& curve);
-  void setCorpusCost(const CorpusCost& cost);
+  /// The cost holds the size of a pooled vector. `storedBytes` is that of a vector in the input, if it differs.
+  void setCorpusCost(const CorpusCost& cost, std::optional<std::int64_t> storedBytes = {});
+  [[nodiscard]] Picture picture() const;
 
   /// The widget that takes the mouse, and where a share of the vectors lies in it.
   [[nodiscard]] QWidget* canvas() const;

@@ -65,10 +65,7 @@ QString ShownSet::labelOf(std::int32_t row) const {
     return QString("r%1c%2").arg(patch / grid.width).arg(patch % grid.width);
   }
   if (pieces_.empty()) return u'#' + QString::number(row);
-  const QString& text = pieces_[row].text;
-  if (text.count(u' ') == text.size()) return "␣";
-  const bool goesOn = pieces_[row].joinsPrevious && content_.tokens[row].startsWith("##");
-  return oneLine(goesOn ? u'‑' + text.left(41) : text);
+  return coppice::labelOf(pieces_[row], content_.tokens[row]);
 }
 
 std::vector<ShownSet::Tally> ShownSet::commonest(NodeId node, int most) const {

@@ -74,16 +74,17 @@ TabbedPanel::TabbedPanel(const char* name, QWidget* parent)
   });
 }
 
-void TabbedPanel::addTab(const QString& title, QWidget* page) {
+void TabbedPanel::addTab(const QString& title, QWidget* page, Place place) {
   // Inside a holder, so that the page can still hide and show its own aside.
   auto* holder = new QWidget;
   auto* inside = new QHBoxLayout(holder);
   inside->setContentsMargins({});
   if (auto* aside = page->findChild<QWidget*>("aside")) inside->addWidget(aside);
   heading_->addWidget(holder);
-  asides_.push_back(holder);
-  pages_->addWidget(page);
-  tabs_->addTab(title);
+  const int index = place == Place::First ? 0 : tabs_->count();
+  asides_.insert(asides_.begin() + index, holder);
+  pages_->insertWidget(index, page);
+  tabs_->insertTab(index, title);
   showAside();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QWidget>
+#include <cstdint>
 #include <vector>
 
 class QHBoxLayout;
@@ -14,11 +15,13 @@ class TabbedPanel : public QWidget {
   Q_OBJECT
 
 public:
+  enum class Place : std::uint8_t { First, Last };
+
   /// `name` is the object name of the tab bar.
   explicit TabbedPanel(const char* name, QWidget* parent = nullptr);
 
   /// Takes over the page. If it has a child named "aside", that moves to the right end of the row of tabs.
-  void addTab(const QString& title, QWidget* page);
+  void addTab(const QString& title, QWidget* page, Place place = Place::Last);
   void setTabVisible(QWidget* page, bool visible);
   /// Makes the page's tab visible and current.
   void showTab(QWidget* page);

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "widgets/theme/Wording.h"
+
 namespace coppice {
 namespace {
 
@@ -72,6 +74,11 @@ std::vector<WordPiece> wordPieces(const QStringList& tokens) {
     previous = token;
   }
   return pieces;
+}
+
+QString labelOf(const WordPiece& piece, const QString& token) {
+  if (piece.text.count(u' ') == piece.text.size()) return "␣";
+  return oneLine(piece.joinsPrevious && token.startsWith("##") ? u'‑' + piece.text.left(41) : piece.text);
 }
 
 QString joinedText(const std::vector<WordPiece>& pieces) {

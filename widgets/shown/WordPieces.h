@@ -15,6 +15,9 @@ struct WordPiece {
 /// Reads WordPiece's `##ing`, SentencePiece's `▁the`, byte-level BPE's `Ġthe`, and decoded tokens such as ` the`.
 [[nodiscard]] std::vector<WordPiece> wordPieces(const QStringList& tokens);
 
+/// A piece on one short line. A space, and a piece that goes on with a word, get a visible sign.
+[[nodiscard]] QString labelOf(const WordPiece& piece, const QString& token);
+
 /// The pieces as running text.
 [[nodiscard]] QString joinedText(const std::vector<WordPiece>& pieces);
 
