@@ -5,8 +5,10 @@
 #include <QTimer>
 #include <iostream>
 
-#include "cli/Options.h"
+#include "cli/SetOptions.h"
+#include "compute/Parallel.h"
 #include "io/OutputFile.h"
+#include "io/StandardStreams.h"
 #include "window/CompareController.h"
 #include "window/FileDialogs.h"
 #include "window/MainWindow.h"
@@ -21,28 +23,72 @@ struct Arguments {
   Settings settings;
   std::filesystem::path file;
   bool sample = false;
-  SetIndex set = 0;
+  SetChoice set;
+  QueryFiles queryFiles;
+  GivenOptions given;
   std::filesystem::path trees;
   std::filesystem::path screenshot;
 };
 
 void declare(CLI::App& program, Arguments& arguments) {
   program.set_version_flag("--version", "coppice " COPPICE_VERSION);
-  CLI::Option* file = program.add_option("FILE", arguments.file, "Embeddings (HDF5 or .npy), or a result file");
+  CLI::Option* file = program.add_option("FILE", arguments.file, "A file or folder of embeddings, or a result file");
   program.add_flag("--sample", arguments.sample, "Open the built-in sample")->excludes(file);
-  program.add_option("--set", arguments.set, "The set to show first, from 0")->type_name("I")->transform(atLeast(0));
+  addSetOptions(program, arguments.set, "The set to show first");
+  CLI::Option* queries =
+      program.add_option("--queries", arguments.queryFiles.queries, "The queries' embeddings")->type_name("Q");
+  program.add_option("--qrels", arguments.queryFiles.judgements, "The queries' relevance judgements")
+      ->type_name("R")
+      ->needs(queries);
   program.add_option("--compare", arguments.trees, "Show these trees beside Coppice's")->type_name("TREES");
-  program.add_option("--screenshot", arguments.screenshot, "Wait for the trees, save the window and exit")
+  program.add_option("--screenshot", arguments.screenshot, "Wait for the figures, save the window and exit")
       ->type_name("OUT.png");
   addInputOptions(program, arguments.settings);
   addTreeOptions(program, arguments.settings);
   addCutOptions(program, arguments.settings);
+  addPoolingOptions(program, arguments.settings);
   addEngineOptions(program, arguments.settings);
 }
 
+GivenOptions givenOptions(const CLI::App& program) {
+  const auto anyOf = [&](std::initializer_list<const char*> options) {
+    return std::ranges::any_of(options, [&](const char* option) { return program.count(option) > 0; });
+  };
+  return {.metric = anyOf({"--metric"}),
+          .protect = anyOf({"--protect"}),
+          .cut = anyOf({"--clusters", "--pool-factor", "--height", "--budget"}),
+          .lengthPower = anyOf({"--normalize", "--length-power"}),
+          .type = anyOf({"--dtype"})};
+}
+
+OpenRequest requestOf(const Arguments& arguments) {
+  OpenRequest request{.path = arguments.file,
+                      .input = arguments.settings.input,
+                      .firstSet = arguments.set.number.value_or(0),
+                      .setName = arguments.set.name.value_or(""),
+                      .given = arguments.given};
+  // The window keeps these paths, and may next be started in another folder.
+  const auto kept = [](const std::filesystem::path& path) { return path.empty() ? path : absolute(path); };
+  const auto& [queries, judgements] = arguments.queryFiles;
+  if (!queries.empty()) request.queryFiles = {kept(queries), kept(judgements)};
+  return request;
+}
+
+void choosePlatform(const Arguments& arguments) {
+  // Over ssh, DISPLAY often names a screen that cannot be reached, and Qt would abort.
+  if (!arguments.screenshot.empty()) {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+  } else if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                                 qEnvironmentVariableIsEmpty)) {
+    throw Error("there is no display. Use --screenshot OUT.png, or coppice-cli.");
+  }
+}
+
 void savePicture(QWidget& window, const Arguments& arguments) {
-  if (!arguments.file.empty()) refuseToOverwrite(arguments.file, arguments.screenshot);
-  if (!arguments.trees.empty()) refuseToOverwrite(arguments.trees, arguments.screenshot);
+  for (const auto& input :
+       {arguments.file, arguments.trees, arguments.queryFiles.queries, arguments.queryFiles.judgements}) {
+    if (!input.empty()) refuseToOverwrite(input, arguments.screenshot);
+  }
   QSaveFile file(textOf(arguments.screenshot));
   if (!file.open(QIODevice::WriteOnly) || !window.grab().save(&file, "png") || !file.commit()) {
     throw Error("{} was not written: {}", arguments.screenshot.string(), file.errorString().toStdString());
@@ -71,11 +117,7 @@ int takeScreenshot(MainWindow& window, const Arguments& arguments) {
 }
 
 int showWindow(char* programName, const Arguments& arguments) {
-  const bool hasDisplay = !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
-  if (!hasDisplay && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
-    if (arguments.screenshot.empty()) throw Error("there is no display. Use --screenshot OUT.png, or coppice-cli.");
-    qputenv("QT_QPA_PLATFORM", "offscreen");
-  }
+  choosePlatform(arguments);
   int count = 1;
   const QApplication application(count, &programName);
   QApplication::setOrganizationName("coppice");
@@ -86,10 +128,12 @@ int showWindow(char* programName, const Arguments& arguments) {
 
   MainWindow window(arguments.settings);
   if (!arguments.screenshot.empty()) window.resize(MainWindow::usualSize);
+  const Explorer& explorer = window.explorer();
+  QObject::connect(&explorer, &Explorer::fileChanged, &window, [&explorer] {
+    if (!explorer.file().warning.empty()) std::cerr << "coppice: warning: " << explorer.file().warning << '\n';
+  });
   if (!arguments.trees.empty()) window.findChild<CompareController*>()->loadWithNextFile(arguments.trees);
-  if (arguments.sample || !arguments.file.empty()) {
-    window.explorer().open({arguments.file, arguments.settings.input, arguments.set});
-  }
+  if (arguments.sample || !arguments.file.empty()) window.explorer().open(requestOf(arguments));
   // A window as high as the screen leaves no room for its title bar, which would push the status bar out of sight.
   if (arguments.screenshot.empty() && window.height() >= window.screen()->availableSize().height()) {
     window.setWindowState(window.windowState() | Qt::WindowMaximized);
@@ -107,9 +151,12 @@ int run(int count, char** words) {
   } catch (const CLI::ParseError& error) {
     return program.exit(error) == 0 ? 0 : failure;
   }
-  if (!arguments.trees.empty() && !arguments.sample && arguments.file.empty()) {
-    throw Error("--compare needs FILE or --sample.");
+  for (const char* option : {"--compare", "--queries"}) {
+    if (program.count(option) > 0 && !arguments.sample && arguments.file.empty())
+      throw Error("{} needs FILE or --sample.", option);
   }
+  arguments.given = givenOptions(program);
+  limitThreads(arguments.settings.engine.threads);
   return showWindow(words[0], arguments);
 }
 
@@ -117,6 +164,7 @@ int run(int count, char** words) {
 }  // namespace coppice
 
 int main(int count, char** words) {
+  coppice::occupyClosedStandardStreams();
   try {
     return coppice::run(count, words);
   } catch (const std::exception& error) {

@@ -18,16 +18,21 @@
 #include "window/Menus.h"
 #include "window/Panels.h"
 #include "window/Preferences.h"
+#include "window/RetrievalController.h"
 #include "window/StatusBar.h"
 #include "window/ToolBar.h"
 
 namespace coppice {
 namespace {
 
-/// Empty unless exactly one file on this machine is being dropped.
-QString droppedFile(const QDropEvent& event) {
-  const QList<QUrl> urls = event.mimeData()->urls();
-  return urls.size() == 1 ? urls.first().toLocalFile() : QString();
+/// Empty if anything that is being dropped is not a file or folder on this machine.
+std::vector<std::filesystem::path> droppedFiles(const QDropEvent& event) {
+  std::vector<std::filesystem::path> paths;
+  for (const QUrl& url : event.mimeData()->urls()) {
+    if (!url.isLocalFile()) return {};
+    paths.push_back(pathOf(url.toLocalFile()));
+  }
+  return paths;
 }
 
 }  // namespace
@@ -59,6 +64,7 @@ MainWindow::MainWindow(const Settings& settings)
   toolBar_ = new ToolBar(explorer_, compareMenu_, exporter_->menu());
   addToolBar(toolBar_);
   setStatusBar(new StatusBar(explorer_));
+  retrieval_ = new RetrievalController(*this);
   addMenus(*this);
   new CompareController(*this);
   connectPages();
@@ -79,7 +85,7 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::askForFile() {
-  askToOpen(this, tr("Open embeddings or trees"), tr("HDF5 and NumPy files (*.h5 *.hdf5 *.hdf *.npy);;All files (*)"),
+  askToOpen(this, tr("Open embeddings or trees"), inputFilters(),
             [this](const std::filesystem::path& path) { explorer_.open({path}); });
 }
 
@@ -105,7 +111,7 @@ void MainWindow::connectPages() {
 void MainWindow::connectNotices() {
   connect(&explorer_, &Explorer::failed, notice_,
           [this](const QString& message) { notice_->say(Notice::Tone::Failure, message); });
-  connect(&explorer_, &Explorer::treesDropped, notice_, &QWidget::hide);
+  connect(&explorer_, &Explorer::treesDropped, notice_, &Notice::clear);
   connect(&explorer_, &Explorer::treesDropped, notice_, [this] {
     const std::optional<Provenance>& stored = explorer_.file().provenance;
     if (!explorer_.engine().stored || !stored || stored->source.modified == explorer_.source()->origin().modified)
@@ -122,7 +128,9 @@ void MainWindow::connectNotices() {
 void MainWindow::showFile() {
   const std::filesystem::path& path = explorer_.file().request.path;
   if (!path.empty()) preferences::addRecentFile(textOf(std::filesystem::absolute(path)));
-  QString name = path.empty() ? tr("Sample") : oneLine(textOf(path.filename()), 80);
+  // A folder's path may end in a slash.
+  const std::filesystem::path shown = path.has_filename() ? path : path.parent_path();
+  QString name = path.empty() ? tr("Sample") : oneLine(textOf(shown.filename()), 80);
   // Qt takes a lone "[*]" for the place of a modified mark.
   setWindowTitle(tr("%1 – Coppice").arg(name.replace("[*]", "[*][*]")));
   showCurrentPage();
@@ -132,11 +140,11 @@ void MainWindow::offerReadings(const OpenRequest& request, const std::vector<Can
   std::vector<Choice> choices;
   offers_.clear();
   for (const Candidate& candidate : candidates) {
-    choices.push_back({QString::fromStdString(candidate.dataset), QString::fromStdString(candidate.shape)});
-    offers_.emplace_back(request).input.dataset = candidate.dataset;
+    choices.push_back({QString::fromStdString(candidate.label()), QString::fromStdString(candidate.shape)});
+    offers_.emplace_back(request).input = candidate.appliedTo(request.input);
   }
   readings_->offer(textOf(request.path.filename()), choices);
-  notice_->hide();
+  notice_->clear();
   pages_->setCurrentWidget(readings_);
 }
 
@@ -146,7 +154,7 @@ void MainWindow::showCurrentPage() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  if (explorer_.jobs().isBusy(JobKind::Export)) {
+  if (explorer_.exports().isBusy(JobKind::Export)) {
     event->ignore();
     exporter_->quitOnceWritten();
     return;
@@ -158,7 +166,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-  if (droppedFile(*event).isEmpty()) return;
+  if (droppedFiles(*event).empty()) return;
   // Accepting a move would have the file manager delete the file.
   event->setDropAction(Qt::CopyAction);
   event->accept();
@@ -173,7 +181,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
   event->setDropAction(Qt::CopyAction);
   event->accept();
   welcome_->setInviting(false);
-  explorer_.open({pathOf(droppedFile(*event))});
+  retrieval_->openDropped(droppedFiles(*event), childAt(event->position().toPoint()));
 }
 
 }  // namespace coppice

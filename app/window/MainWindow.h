@@ -12,6 +12,7 @@ class Exporter;
 class Notice;
 class Panels;
 class ReadingsPage;
+class RetrievalController;
 class ToolBar;
 class WelcomePage;
 
@@ -33,6 +34,7 @@ public:
   [[nodiscard]] QMenu& compareMenu() const { return *compareMenu_; }
   [[nodiscard]] Exporter& exporter() const { return *exporter_; }
   [[nodiscard]] ToolBar& toolBar() const { return *toolBar_; }
+  [[nodiscard]] RetrievalController& retrieval() const { return *retrieval_; }
 
   void askForFile();
   void clearRecentFiles();
@@ -60,6 +62,7 @@ private:
   QMenu* compareMenu_;
   Exporter* exporter_;
   ToolBar* toolBar_ = nullptr;
+  RetrievalController* retrieval_ = nullptr;
   /// One for each reading on offer.
   std::vector<OpenRequest> offers_;
 };

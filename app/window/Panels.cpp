@@ -33,17 +33,18 @@ Panels::Panels(Explorer& explorer)
       content_(new ContentView),
       sets_(new SetTable),
       clusters_(new ClusterList),
+      loss_(new LossView),
       cutBar_(new CutBar),
       leftTabs_(new TabbedPanel("leftTabs")),
       sideTabs_(new TabbedPanel("sideTabs")),
       costTabs_(new TabbedPanel("costTabs")),
       middle_(new QVBoxLayout),
+      bottom_(new QHBoxLayout),
       centre_(new QStackedWidget),
       side_(new QStackedWidget) {
   setWindowFlags(Qt::Widget);
   setContextMenuPolicy(Qt::NoContextMenu);
-  auto* loss = new LossView;
-  for (LinkedView* view : std::initializer_list<LinkedView*>{tree_, cutBar_, content_, clusters_, loss}) link(view);
+  for (LinkedView* view : std::initializer_list<LinkedView*>{tree_, cutBar_, content_, clusters_, loss_}) link(view);
 
   auto* middle = new QWidget;
   setRole(middle, "surface");
@@ -58,25 +59,39 @@ Panels::Panels(Explorer& explorer)
   side_->addWidget(sideTabs_);
   leftTabs_->addTab(tr("Sets"), sets_);
   sideTabs_->addTab(tr("Clusters"), clusters_);
-  costTabs_->addTab(tr("Loss"), loss);
+  costTabs_->addTab(tr("Loss"), loss_);
+
+  auto* bottom = new QWidget;
+  bottom->setLayout(bottom_);
+  bottom_->setContentsMargins({});
+  bottom_->setSpacing(0);
+  bottom_->addWidget(content_, 3);
 
   setsDock_ = addDock(tr("Sets"), "sets", leftTabs_);
   sideDock_ = addDock(tr("Clusters"), "clusters", side_);
   lossDock_ = addDock(tr("What the cut costs"), "loss", costTabs_);
-  contentDock_ = addDock(tr("Text, patches or points"), "content", content_);
+  contentDock_ = addDock(tr("Text, patches or points"), "content", bottom);
   setRole(contentDock_->titleBarWidget(), "surface");
   resetLayout();
 
   connect(tree_, &TreeView::heightRequested, &explorer, &Explorer::requestHeight);
   connect(cutBar_, &CutBar::carryChosen, &explorer, &Explorer::carryBy);
   connect(cutBar_, &CutBar::ruleTyped, &explorer, &Explorer::setRule);
-  connect(&explorer, &Explorer::forestChanged, loss, [=, this] {
+  connectSets();
+  connectLoss();
+}
+
+void Panels::connectLoss() {
+  connect(&explorer_, &Explorer::forestChanged, loss_, [this] {
     std::vector<QPointF> curve;
     for (const LossPoint& point : explorer_.forest()->lossCurve()) curve.emplace_back(point.shareKept, point.loss);
-    loss->setCorpusCurve(curve);
+    loss_->setCorpusCurve(curve);
   });
-  connect(&explorer, &Explorer::figuresChanged, loss, [=, this] { loss->setCorpusCost(explorer_.figures().cost); });
-  connectSets();
+  connect(&explorer_, &Explorer::figuresChanged, loss_, [this] {
+    const Source* source = explorer_.source().get();
+    loss_->setCorpusCost(explorer_.figures().cost,
+                         source != nullptr ? source->dimensions() * source->storedType().bytes : 0);
+  });
 }
 
 QDockWidget* Panels::addDock(const QString& title, const char* name, QWidget* view) {
@@ -117,6 +132,10 @@ void Panels::link(LinkedView* view) {
 
 void Panels::addUnderTree(QWidget* view) {
   middle_->insertWidget(middle_->indexOf(cutBar_), view);
+}
+
+void Panels::addBesideContent(QWidget* view) {
+  bottom_->insertWidget(0, view, 2);
 }
 
 QList<QAction*> Panels::dockToggles() const {

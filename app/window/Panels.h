@@ -12,6 +12,7 @@ class ContentView;
 class CutBar;
 class Explorer;
 class LinkedView;
+class LossView;
 class SetTable;
 class TabbedPanel;
 class TreeDisplay;
@@ -28,6 +29,7 @@ public:
   [[nodiscard]] ContentView& content() const { return *content_; }
   [[nodiscard]] SetTable& sets() const { return *sets_; }
   [[nodiscard]] ClusterList& clusters() const { return *clusters_; }
+  [[nodiscard]] LossView& loss() const { return *loss_; }
   [[nodiscard]] CutBar& cutBar() const { return *cutBar_; }
   /// The docks that take more pages. At first they hold the sets, the clusters and the loss.
   [[nodiscard]] TabbedPanel& leftTabs() const { return *leftTabs_; }
@@ -35,6 +37,8 @@ public:
   [[nodiscard]] TabbedPanel& costTabs() const { return *costTabs_; }
   /// Puts a view between the tree and the slider.
   void addUnderTree(QWidget* view);
+  /// Puts a view to the left of the text.
+  void addBesideContent(QWidget* view);
   [[nodiscard]] QList<QAction*> dockToggles() const;
   void resetLayout();
   [[nodiscard]] QByteArray layoutToKeep() const;
@@ -56,6 +60,7 @@ protected:
 private:
   QDockWidget* addDock(const QString& title, const char* name, QWidget* view);
   void connectSets();
+  void connectLoss();
   void shareOutRoom();
 
   Explorer& explorer_;
@@ -63,11 +68,13 @@ private:
   ContentView* content_;
   SetTable* sets_;
   ClusterList* clusters_;
+  LossView* loss_;
   CutBar* cutBar_;
   TabbedPanel* leftTabs_;
   TabbedPanel* sideTabs_;
   TabbedPanel* costTabs_;
   QBoxLayout* middle_;
+  QBoxLayout* bottom_;
   QStackedWidget* centre_;
   QStackedWidget* side_;
   QDockWidget* setsDock_;

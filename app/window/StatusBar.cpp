@@ -41,6 +41,7 @@ StatusBar::StatusBar(Explorer& explorer)
   connect(&explorer, &Explorer::fileChanged, this, &StatusBar::showFile);
   connect(&explorer, &Explorer::activityChanged, this, &StatusBar::showActivity);
   connect(&explorer, &Explorer::forestChanged, this, &StatusBar::showActivity);
+  connect(&explorer, &Explorer::queryFilesChanged, this, &StatusBar::showActivity);
   showActivity();
 }
 
@@ -55,12 +56,12 @@ QPushButton* StatusBar::makeButton(const QString& text, const char* name) {
 void StatusBar::showFile() {
   const Source& source = *explorer_.source();
   const QString reading = QString::fromStdString(source.reading());
-  reading_->setText(oneLine(textOf(source.path().filename()) + "   " + reading, 400));
+  reading_->setText(oneLine(textOf(source.origin().path.filename()) + "   " + reading, 400));
   reading_->setToolTip(plainTip(textOf(source.origin().path) + '\n' + reading));
 }
 
 void StatusBar::showActivity() {
-  const auto activity = explorer_.jobs().activity();
+  const auto activity = explorer_.activity();
   const Forest& forest = *explorer_.forest();
   const QString linked = tr("%1 of %2").arg(countText(forest.finished()), counted(forest.size(), "set"));
   const bool offersResume = !activity && explorer_.canResume();
@@ -74,7 +75,9 @@ void StatusBar::showActivity() {
   } else if (offersResume) {
     state_->setText(tr("%1 linked").arg(linked));
   } else if (explorer_.source()) {
-    state_->setText(tr("← → one cluster      1–9 pool factor      W worst set      F fit"));
+    const QString keys = explorer_.queryFiles().queries.empty() ? tr("W worst set      F fit")
+                                                                : tr("Q most hurt query      M costliest merge");
+    state_->setText(tr("← → one cluster      1–9 pool factor      ") + keys);
   } else {
     state_->clear();
   }

@@ -9,17 +9,19 @@
 #include <QMessageBox>
 #include <QMimeData>
 #include <QSignalSpy>
+#include <QTabBar>
 #include <future>
 #include <map>
 
 #include "widgets/cut/CutBar.h"
 #include "window/FileDialogs.h"
+#include "window/Preferences.h"
 
 namespace coppice {
 namespace {
 
 /// Every other kind gives way to it, and the explorer uses it only on its other thread.
-constexpr JobKind holdingLane = JobKind::Show;
+constexpr JobKind holdingKind = JobKind::Show;
 
 void waitFor(const std::function<bool()>& condition, const char* what) {
   if (!QTest::qWaitFor(condition, 120'000)) throw Error("Gave up waiting for {}.", what);
@@ -40,7 +42,7 @@ void settle(const Explorer& explorer) {
 
 void holdWorker(JobRunner& jobs) {
   // This job has no title, and so is not the one that Cancel stops.
-  jobs.start(holdingLane, {}, [](const Job& job) {
+  jobs.start(holdingKind, {}, [](const Job& job) {
     std::promise<void> released;
     const std::stop_callback release(job.progress().stop, [&] { released.set_value(); });
     released.get_future().wait();
@@ -48,7 +50,7 @@ void holdWorker(JobRunner& jobs) {
 }
 
 void releaseWorker(JobRunner& jobs) {
-  jobs.overtake(holdingLane);
+  jobs.overtake(holdingKind);
 }
 
 void openAndHold(Explorer& explorer, const std::filesystem::path& path) {
@@ -78,13 +80,14 @@ std::vector<std::int32_t> partitionOf(const ShownCut& cut) {
   return partition;
 }
 
-Driver::Driver(const Settings& settings) : window_(settings) {
+Driver::Driver(const Settings& settings, Memory memory) : window_(settings) {
+  if (memory == Memory::Forgetting) preferences::forgetFiles();
   window_.resize(MainWindow::usualSize);
   window_.show();
   activate();
 }
 
-Driver::Driver(const std::filesystem::path& path, const Settings& settings) : Driver(settings) {
+Driver::Driver(const std::filesystem::path& path, const Settings& settings, Memory memory) : Driver(settings, memory) {
   explorer().open({path});
   settle();
 }
@@ -186,10 +189,23 @@ void Driver::answerQuestion(const QString& button) {
   if (window_.isVisible()) activate();
 }
 
-void Driver::drop(const std::filesystem::path& path) {
+bool Driver::showTab(const QString& title) {
+  for (QTabBar* bar : window_.findChildren<QTabBar*>()) {
+    for (int tab = 0; tab < bar->count(); ++tab) {
+      if (!bar->isVisible() || !bar->isTabVisible(tab) || bar->tabText(tab) != title) continue;
+      click(*bar, bar->tabRect(tab).center());
+      return true;
+    }
+  }
+  return false;
+}
+
+void Driver::dropAll(const std::vector<std::filesystem::path>& paths, const QWidget* target) {
+  QList<QUrl> urls;
+  for (const std::filesystem::path& path : paths) urls << QUrl::fromLocalFile(textOf(path));
   QMimeData data;
-  data.setUrls({QUrl::fromLocalFile(textOf(path))});
-  const QPoint middle = window_.rect().center();
+  data.setUrls(urls);
+  const QPoint middle = target != nullptr ? target->mapTo(&window_, target->rect().center()) : window_.rect().center();
   QDragEnterEvent arrival(middle, Qt::CopyAction, &data, Qt::LeftButton, {});
   QCoreApplication::sendEvent(window_.windowHandle(), &arrival);
   QDropEvent release(middle, Qt::CopyAction, &data, Qt::LeftButton, {});

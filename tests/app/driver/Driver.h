@@ -26,9 +26,12 @@ void openAndHold(Explorer& explorer, const std::filesystem::path& path);
 /// A window, used with the mouse and the keyboard. What cannot be found or waited for throws.
 class Driver {
 public:
-  explicit Driver(const Settings& settings = {});
+  /// Whether files open as an earlier window left them. Tests that share a sandbox do not want that.
+  enum class Memory : std::uint8_t { Forgetting, Remembering };
+
+  explicit Driver(const Settings& settings = {}, Memory memory = Memory::Forgetting);
   /// Starts with the file open and linked.
-  explicit Driver(const std::filesystem::path& path, const Settings& settings = {});
+  explicit Driver(const std::filesystem::path& path, const Settings& settings = {}, Memory memory = Memory::Forgetting);
 
   [[nodiscard]] MainWindow& window() { return window_; }
   [[nodiscard]] Explorer& explorer() { return window_.explorer(); }
@@ -62,7 +65,11 @@ public:
   void answerDialog(const std::filesystem::path& path);
   /// Clicks a button of the message box that is open.
   void answerQuestion(const QString& button);
-  void drop(const std::filesystem::path& path);
+  void drop(const std::filesystem::path& path) { dropAll({path}); }
+  /// In the middle of `target`, or else of the window.
+  void dropAll(const std::vector<std::filesystem::path>& paths, const QWidget* target = nullptr);
+  /// Clicks the tab with this title. False if there is none on show.
+  bool showTab(const QString& title);
 
 private:
   void activate();

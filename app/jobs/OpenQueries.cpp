@@ -1,0 +1,48 @@
+#include "jobs/OpenQueries.h"
+
+#include <QRegularExpression>
+
+#include "pipeline/OpenSearch.h"
+#include "widgets/shown/WordPieces.h"
+
+namespace coppice {
+namespace {
+
+bool isMarker(const QString& token) {
+  static const QRegularExpression marker(
+      R"(\A(\[(CLS|SEP|MASK|PAD|Q|unused\d+)\] ?|<(/?s|pad|mask|bos|eos|\|\w+\|)>)\z)");
+  return marker.match(token).hasMatch();
+}
+
+void addQuery(OpenedQueries& opened, const Source& queries, SetIndex query) {
+  QStringList stored;
+  for (const std::string& token : queries.tokens(query)) stored << QString::fromStdString(token);
+  const std::vector<WordPiece> pieces = wordPieces(stored);
+  std::vector<WordPiece> words;
+  std::vector<QueryToken>& tokens = opened.tokens.emplace_back(queries.rows(query));
+  for (qsizetype row = 0; row < std::ssize(tokens); ++row) {
+    if (row >= stored.size()) {
+      tokens[row].label = u'#' + QString::number(row);
+      continue;
+    }
+    tokens[row] = {labelOf(pieces[row], stored[row]), isMarker(stored[row])};
+    if (!tokens[row].isMarker) words.push_back(pieces[row]);
+  }
+  const QString name = QString::fromStdString(queries.name(query));
+  opened.listed.push_back({name, words.empty() ? "query " + name : joinedText(words).trimmed()});
+}
+
+}  // namespace
+
+QueriesPtr openQueries(const Source& documents, const QueryFiles& files, const Progress& progress) {
+  const Source queries(files.queries, {}, progress);
+  auto opened =
+      std::make_shared<OpenedQueries>(OpenedQueries{openSearch(documents, queries, files.judgements, progress)});
+  for (SetIndex query = 0; query < queries.size(); ++query) {
+    progress.throwIfCancelled();
+    addQuery(*opened, queries, query);
+  }
+  return opened;
+}
+
+}  // namespace coppice

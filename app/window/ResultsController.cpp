@@ -1,0 +1,143 @@
+#include "window/ResultsController.h"
+
+#include <QMenu>
+
+#include "widgets/retrieval/FigureText.h"
+#include "widgets/retrieval/ResultsView.h"
+#include "widgets/shown/TabbedPanel.h"
+#include "widgets/theme/Wording.h"
+#include "window/MainWindow.h"
+#include "window/Panels.h"
+#include "window/QualityController.h"
+
+namespace coppice {
+namespace {
+
+std::vector<RankedSet> topOf(const Search& search, std::int32_t query, std::span<const Hit> ranking,
+                             std::span<const Hit> other) {
+  std::vector<RankedSet> top;
+  for (const Hit& hit : ranking.first(std::min<std::size_t>(search.top, ranking.size()))) {
+    RankedSet& entry =
+        top.emplace_back(RankedSet{hit.set, QString::fromStdString(search.documents[hit.set]), hit.score});
+    const auto found = std::ranges::find(other, hit.set, &Hit::set);
+    if (found != other.end()) entry.otherRank = found - other.begin();
+    if (!search.relevance.empty()) entry.grade = search.relevance[query].gradeOf(hit.set);
+  }
+  return top;
+}
+
+/// Of the unpooled top, the set whose fall matters most: a relevant one if any fell, and otherwise the best set.
+SetIndex fallenSet(const std::vector<RankedSet>& before) {
+  const auto harmOf = [&](const RankedSet& entry) {
+    const double fall =
+        1 / std::log2(2 + (&entry - before.data())) - 1 / std::log2(2 + entry.otherRank.value_or(rankingDepth));
+    return fall > 0 ? std::pair(fall * std::max(0, entry.grade.value_or(0)), fall) : std::pair(0.0, 0.0);
+  };
+  return std::ranges::max_element(before, {}, harmOf)->set;
+}
+
+}  // namespace
+
+ResultsController::ResultsController(MainWindow& window, const Scoring& scoring, QueryStudy& study)
+    : QObject(&window),
+      window_(window),
+      scoring_(scoring),
+      study_(study),
+      list_(new QueryList),
+      results_(new ResultsView) {
+  Explorer& explorer = window.explorer();
+  window.panels().leftTabs().addTab(tr("Queries"), list_);
+  window.panels().sideTabs().addTab(tr("Results"), results_);
+  connect(list_, &QueryList::queryChosen, this, &ResultsController::choose);
+  connect(results_, &ResultsView::closeRequested, this, [this] { study_.open(std::nullopt); });
+  connect(&results_->columns(), &RankingColumns::setChosen, &explorer, &Explorer::showSet);
+  connect(&scoring, &Scoring::queriesChanged, this, &ResultsController::showQueries);
+  connect(&scoring, &Scoring::figuresChanged, this, &ResultsController::showChanges);
+  connect(&study, &QueryStudy::queryChanged, this, &ResultsController::showQuery);
+  connect(&study, &QueryStudy::scoresChanged, this, &ResultsController::showRankings);
+  connect(&explorer, &Explorer::cutChanged, this, &ResultsController::showRankings);
+  connect(&explorer, &Explorer::currentSetChanged, this, [this] { awaitsFallenSet_ = false; });
+  showQueries();
+  showQuery();
+}
+
+void ResultsController::addActions(QMenu& menu) {
+  const std::array actions{
+      menu.addAction(tr("The most &hurt query"), Qt::Key_Q, this,
+                     [this] {
+                       if (const auto query = list_->mostHurt()) choose(*query);
+                     }),
+      menu.addAction(tr("&Previous query"), Qt::Key_BracketLeft, this, [this] { list_->step(-1); }),
+      menu.addAction(tr("&Next query"), Qt::Key_BracketRight, this, [this] { list_->step(1); }),
+      menu.addAction(tr("Close th&is query"), QKeySequence("Shift+Q"), results_, &ResultsView::closeRequested)};
+  for (QAction* action : actions) {
+    action->setEnabled(false);
+    connect(&scoring_, &Scoring::queriesChanged, action,
+            [this, action] { action->setEnabled(scoring_.queries() != nullptr); });
+  }
+}
+
+void ResultsController::choose(std::int32_t query) {
+  study_.open(query);
+  window_.panels().sideTabs().showTab(results_);
+  awaitsFallenSet_ = true;
+  showRankings();
+}
+
+void ResultsController::showQueries() {
+  const QueriesPtr& queries = scoring_.queries();
+  list_->setQueries(queries ? queries->listed : std::vector<ListedQuery>(), measureOf(scoring_));
+  TabbedPanel& tabs = window_.panels().leftTabs();
+  queries ? tabs.showTab(list_) : tabs.setTabVisible(list_, false);
+}
+
+void ResultsController::showChanges() {
+  if (!scoring_.queries() || !scoring_.curve()) return list_->setChanges({});
+  const CutQuality* cut = scoring_.atCut();
+  if (cut == nullptr) return list_->markStale();
+  std::vector<std::optional<QueryChange>> changes(cut->queries.size());
+  for (std::size_t query = 0; query < changes.size(); ++query) {
+    const QueryQuality& before = scoring_.curve()->unpooled.queries[query];
+    const QueryQuality& after = cut->queries[query];
+    if (after.ndcg) changes[query] = {*before.ndcg, *after.ndcg};
+    if (!cut->ndcg) changes[query] = {before.overlap, after.overlap};
+  }
+  list_->setChanges(std::move(changes));
+}
+
+void ResultsController::showQuery() {
+  awaitsFallenSet_ = false;
+  list_->setCurrent(study_.query());
+  TabbedPanel& tabs = window_.panels().sideTabs();
+  if (!study_.query()) return tabs.setTabVisible(results_, false);
+  results_->setQuery(scoring_.queries()->listed[*study_.query()].text);
+  tabs.showTab(results_);
+}
+
+void ResultsController::showRankings() {
+  Explorer& explorer = window_.explorer();
+  RankingColumns& columns = results_->columns();
+  if (study_.scores() == nullptr) {
+    results_->setFigures(scoring_.isPossible() ? tr("Ranking…") : tr("Distances cannot be searched."));
+    return columns.setRankings({});
+  }
+  const Search& search = scoring_.queries()->search;
+  const std::int32_t query = *study_.query();
+  const std::vector<Hit> before = study_.scores()->unpooledRanking();
+  const std::vector<Hit> after = study_.scores()->rankingAt(*explorer.forest(), explorer.settings().cut);
+  columns.setRankings({topOf(search, query, before, after), topOf(search, query, after, before)});
+
+  const QueryQuality quality = qualityOf(search, query, before, after);
+  QString figures = tr("overlap %1").arg(percentText(quality.overlap));
+  if (quality.ndcg) {
+    const double unpooled = *qualityOf(search, query, before, before).ndcg;
+    figures = tr("nDCG %1 → %2 · %3").arg(figureText(unpooled, 2), figureText(*quality.ndcg, 2), figures);
+  }
+  results_->setFigures(figures);
+  if (std::exchange(awaitsFallenSet_, false) && !before.empty()) {
+    explorer.showSet(fallenSet(columns.ranking(RankingColumns::Side::Before)));
+  }
+  columns.setCurrentSet(explorer.currentSet());
+}
+
+}  // namespace coppice

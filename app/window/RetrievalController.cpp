@@ -1,0 +1,136 @@
+#include "window/RetrievalController.h"
+
+#include <QMenu>
+#include <QRegularExpression>
+
+#include "widgets/content/ContentView.h"
+#include "widgets/pages/Notice.h"
+#include "widgets/retrieval/QualityView.h"
+#include "window/Exporter.h"
+#include "window/FileDialogs.h"
+#include "window/MainWindow.h"
+#include "window/MatchController.h"
+#include "window/Panels.h"
+#include "window/QualityController.h"
+#include "window/ResultsController.h"
+#include "window/ToolBar.h"
+
+namespace coppice {
+namespace {
+
+enum class Dropped : std::uint8_t { Documents, Queries, Judgements };
+
+Dropped kindOf(const std::filesystem::path& path, bool isAimedAtQueries) {
+  const QString name = textOf(path.filename());
+  const auto isLike = [&](const char* pattern) {
+    return name.contains(QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption));
+  };
+  // BEIR keeps judgements as qrels/test.tsv.
+  if (isLike("qrel|judge?ment") || path.parent_path().filename() == "qrels") return Dropped::Judgements;
+  if (isLike("quer(y|ies)")) return Dropped::Queries;
+  if (!isAimedAtQueries) return Dropped::Documents;
+  return isLike(R"(\.(txt|tsv|csv|trec)$)") ? Dropped::Judgements : Dropped::Queries;
+}
+
+bool isAboutQueries(const QWidget* widget) {
+  if (widget == nullptr) return false;
+  return qobject_cast<const QualityView*>(widget) != nullptr || qobject_cast<const QueryList*>(widget) != nullptr ||
+         isAboutQueries(widget->parentWidget());
+}
+
+}  // namespace
+
+RetrievalController::RetrievalController(MainWindow& window)
+    : QObject(&window), window_(window), scoring_(window.explorer()), study_(window.explorer(), scoring_) {
+  QMenu& menu = window.queriesMenu();
+  window.toolBar().addMenuButton(&menu);
+  addFileActions();
+  menu.addSeparator();
+  (new ResultsController(window, scoring_, study_))->addActions(menu);
+  menu.addSeparator();
+  (new MatchController(window, scoring_, study_))->addActions(menu);
+  menu.addSeparator();
+  auto* quality = new QualityController(window, scoring_);
+  quality->addActions(menu);
+  addPictureAction("text", [this] { return window_.panels().content().picture(); });
+  addPictureAction("curve", [quality] { return quality->picture(); });
+  connect(&scoring_, &Scoring::queriesChanged, this, &RetrievalController::greetQueries);
+  connect(&scoring_, &Scoring::figuresChanged, this, [this] {
+    if (scoring_.queries() && !scoring_.fault().isEmpty())
+      window_.notice().say(Notice::Tone::Failure, scoring_.fault());
+  });
+}
+
+void RetrievalController::addFileActions() {
+  QMenu& menu = window_.queriesMenu();
+  QAction* queries = menu.addAction(tr("Open &queries…"), QKeySequence("Ctrl+Shift+O"), this, [this] {
+    askToOpen(&window_, tr("Open the queries' embeddings"), inputFilters(),
+              [this](const std::filesystem::path& path) { open({path}); });
+  });
+  QAction* judgements = menu.addAction(tr("Open &judgements…"), this, [this] {
+    askToOpen(&window_, tr("Open judgements"), tr("Judgements (*.txt *.tsv *.csv *qrel*);;All files (*)"),
+              [this](const std::filesystem::path& path) {
+                open({{}, path});
+              });
+  });
+  QAction* close = menu.addAction(tr("&Close the queries"), this, [this] { scoring_.open({}); });
+  const auto enable = [=, this] {
+    queries->setEnabled(window_.explorer().source() != nullptr);
+    for (QAction* action : {judgements, close}) action->setEnabled(scoring_.queries() != nullptr);
+  };
+  enable();
+  connect(&scoring_, &Scoring::queriesChanged, this, enable);
+}
+
+void RetrievalController::addPictureAction(const QString& what, const std::function<Picture()>& picture) {
+  QAction* action = window_.exporter().menu()->addAction(tr("Save the %1 as a picture…").arg(what), this, [=, this] {
+    window_.exporter().askAndSavePicture(what, picture);
+  });
+  action->setEnabled(false);
+  connect(&window_.explorer(), &Explorer::fileChanged, action, [action] { action->setEnabled(true); });
+}
+
+void RetrievalController::open(QueryFiles files) {
+  if (files.queries.empty()) files.queries = scoring_.latestFiles().queries;
+  if (files.queries.empty()) {
+    return window_.notice().say(
+        Notice::Tone::Failure,
+        tr("%1 looks like judgements. Open their queries first.").arg(textOf(files.judgements.filename())));
+  }
+  window_.notice().clear();
+  scoring_.open(files);
+}
+
+void RetrievalController::openDropped(const std::vector<std::filesystem::path>& paths, const QWidget* target) {
+  std::array<std::filesystem::path, 3> sorted;
+  for (const std::filesystem::path& path : paths) {
+    if (!std::exchange(sorted[static_cast<std::size_t>(kindOf(path, isAboutQueries(target)))], path).empty()) {
+      return window_.notice().say(
+          Notice::Tone::Failure,
+          tr("Drop one file of documents. With it may come one with “queries” in its name, and one with “qrels”."));
+    }
+  }
+  const auto& [documents, queries, judgements] = sorted;
+  Explorer& explorer = window_.explorer();
+  if (!documents.empty()) {
+    explorer.open({.path = documents,
+                   .queryFiles = queries.empty() ? std::nullopt : std::optional(QueryFiles{queries, judgements})});
+  } else if (!explorer.source() && !queries.empty()) {
+    // With nothing to search in, the queries' own trees are all there is to show.
+    explorer.open({queries});
+  } else {
+    open({queries, judgements});
+  }
+}
+
+void RetrievalController::greetQueries() {
+  if (!scoring_.queries()) return;
+  QStringList notes;
+  for (const std::string& note : scoring_.queries()->search.notes) notes << QString::fromStdString(note);
+  if (!notes.isEmpty()) window_.notice().say(Notice::Tone::Warning, notes.join(' '));
+  // The sample's first query finds its first set, so a newcomer sees every view at work.
+  const Explorer& explorer = window_.explorer();
+  if (scoring_.latestFiles() == explorer.file().usualQueryFiles && explorer.currentSet() == 0) study_.open(0);
+}
+
+}  // namespace coppice
