@@ -1,5 +1,7 @@
 #include "pool/cpu/Means.h"
 
+#include <hwy/aligned_allocator.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -33,32 +35,36 @@ HWY_INLINE auto loadWide(D d, const Stored* numbers) {
   }
 }
 
-/// The nearest float that the 16-bit type holds, ties to even. Highway's own conversions may cut bits off instead.
+/// The bits of the nearest 16-bit float, ties to even. Highway's own conversions truncate on some processors.
 template <typename Stored, typename D>
-HWY_INLINE auto roundFor(D d, hn::Vec<D> value) {
+HWY_INLINE auto narrowBits(D d, hn::Vec<D> value) {
   const hn::RebindToUnsigned<D> u;
   const auto bits = hn::BitCast(u, value);
+  const auto top = hn::ShiftRight<16>(bits);
   if constexpr (std::is_same_v<Stored, hwy::bfloat16_t>) {
-    const auto half = hn::Add(hn::Set(u, 0x7FFF), hn::And(hn::ShiftRight<16>(bits), hn::Set(u, 1)));
-    return hn::BitCast(d, hn::And(hn::Add(bits, half), hn::Set(u, 0xFFFF0000)));
+    return hn::ShiftRight<16>(hn::Add(bits, hn::Add(hn::Set(u, 0x7FFF), hn::And(top, hn::Set(u, 1)))));
   } else {
-    // Adding a number 2^13 times as large rounds away the 13 bits that float16 lacks; below 2^-14 it lacks more.
-    const auto powerOfTwo = hn::BitCast(d, hn::And(bits, hn::Set(u, 0x7F800000)));
-    const auto large = hn::Mul(hn::Max(powerOfTwo, hn::Set(d, 0x1p-14F)), hn::Set(d, 0x1p13F));
-    return hn::CopySign(hn::Sub(hn::Add(hn::Abs(value), large), large), value);
+    // Adding a power of two 2^13 times as large makes the processor round away the 13 bits that float16 lacks. What is
+    // left in the sum's low bits counts float16's steps, whose size stops shrinking at 2^-14.
+    const auto least = hn::BitCast(u, hn::Set(d, 0x1p-14F));
+    const auto power = hn::Max(hn::And(bits, hn::Set(u, 0x7F800000)), least);
+    const auto large = hn::Mul(hn::BitCast(d, power), hn::Set(d, 0x1p13F));
+    const auto steps = hn::Sub(hn::BitCast(u, hn::Add(hn::Abs(value), large)), hn::BitCast(u, large));
+    return hn::Or(hn::Add(hn::ShiftRight<13>(hn::Sub(power, least)), steps), hn::And(top, hn::Set(u, 0x8000)));
   }
 }
 
 template <typename Stored, typename D>
 HWY_INLINE void storeNarrow(D d, hn::Vec<D> value, Stored* out) {
   const hn::Rebind<float, D> floats;
-  const hn::Rebind<Stored, D> stored;
   if constexpr (std::is_same_v<Stored, double>) {
     hn::StoreU(value, d, out);
   } else if constexpr (std::is_same_v<Stored, float>) {
     hn::StoreU(hn::DemoteTo(floats, value), floats, out);
   } else {
-    hn::StoreU(hn::DemoteTo(stored, roundFor<Stored>(floats, hn::DemoteTo(floats, value))), stored, out);
+    const hn::Rebind<std::uint16_t, D> halves;
+    const auto bits = narrowBits<Stored>(floats, hn::DemoteTo(floats, value));
+    hn::StoreU(hn::TruncateTo(halves, bits), halves, reinterpret_cast<std::uint16_t*>(out));
   }
 }
 
@@ -150,7 +156,11 @@ bool poolClusters(const SetView& set, std::span<const std::int32_t> labels, std:
   std::vector<std::int32_t> nextRow(set.rows);
   for (std::int32_t row = set.rows - 1; row >= 0; --row) nextRow[row] = std::exchange(firstRow[labels[row]], row);
 
-  std::vector<double> sum(set.columns);
+  // Aligned, since a store that straddles two cache lines makes the next row wait.
+  const auto room = hwy::AllocateAligned<double>(set.columns + 1);
+  if (!room) throw std::bad_alloc();
+  const std::span<double> sum(room.get(), set.columns);
+  std::ranges::fill(sum, 0);
   auto* out = static_cast<std::byte*>(vectors);
   for (std::int32_t cluster = 0; cluster < clusters; ++cluster, out += set.columns * bytesOf(pooling.type)) {
     std::int32_t size = 0;
