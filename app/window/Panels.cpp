@@ -161,8 +161,8 @@ void Panels::resetLayout() {
 void Panels::shareOutRoom() {
   resizeDocks({setsDock_, sideDock_}, {std::max(275, width() * 39 / 200), std::max(250, width() * 19 / 100)},
               Qt::Horizontal);
-  resizeDocks({contentDock_}, {height() * (height() < 700 ? 25 : 30) / 100}, Qt::Vertical);
-  resizeDocks({sideDock_, lossDock_}, {height() * 57 / 100, height() * 43 / 100}, Qt::Vertical);
+  resizeDocks({contentDock_}, {height() * (height() < 700 ? 27 : 30) / 100}, Qt::Vertical);
+  resizeDocks({sideDock_, lossDock_}, {height() * 55 / 100, height() * 45 / 100}, Qt::Vertical);
 }
 
 QByteArray Panels::layoutToKeep() const {

@@ -148,7 +148,7 @@ void QualityController::keepQuality() {
   }
   window_.explorer().setRule(*cut->cut);
   window_.notice().say(Notice::Tone::Done,
-                       tr("%1 is the curve's smallest cut that keeps %2. %3, with %4 of the vectors.")
+                       tr("%1 is the curve's smallest cut that keeps %2: %3 with %4 of the vectors.")
                            .arg(describe(*cut->cut), goal, headlineOf(*curve, cut->quality(), curve->isEstimate),
                                 percentText(shareOf(cut->vectors, curve->unpooled.vectors))));
 }

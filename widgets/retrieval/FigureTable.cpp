@@ -104,11 +104,11 @@ public:
   }
 
 private:
-  /// Breaks the text between words, and ends the last line with an ellipsis if there is more.
+  /// Breaks the text between words, and puts an ellipsis in the last line if there is more.
   [[nodiscard]] QStringList linesOf(QString text, const QFontMetrics& metrics, int width) const {
     QStringList lines;
     for (;;) {
-      const QString fitting = metrics.elidedText(text, Qt::ElideRight, width);
+      const QString fitting = metrics.elidedText(text, lines_ == 1 ? Qt::ElideMiddle : Qt::ElideRight, width);
       const qsizetype space = text.lastIndexOf(u' ', fitting.size() - 1);
       if (fitting == text || lines.size() + 1 == lines_ || space <= 0) return lines << fitting;
       lines << text.left(space);

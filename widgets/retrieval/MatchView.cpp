@@ -34,20 +34,20 @@ MatchView::MatchView(QWidget* parent)
     : QWidget(parent),
       score_(new ElidedLabel("caption")),
       blame_(new QToolButton),
-      table_(new FigureTable(
-          "matchRows", {{tr("query token")}, {tr("best match")}, {tr("at this cut")}, {tr("score"), "−0.00"}}, 1)) {
+      table_(new FigureTable("matchRows",
+                             {{tr("token")}, {tr("best match")}, {tr("at this cut")}, {tr("score"), "−0.00"}}, 1)) {
   score_->setObjectName("matchScore");
   score_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   blame_->setObjectName("blame");
   blame_->setFocusPolicy(Qt::TabFocus);
   blame_->setStyleSheet("QToolButton { padding: 2px 6px; min-height: 0; }");
   table_->setAccessibleName(tr("The query's tokens and their best matches"));
-  setMinimumWidth(280);
+  setMinimumWidth(std::min(360, 21 * fontMetrics().height()));
   setMaximumWidth(460);
 
   auto* heading = new QHBoxLayout;
   heading->setContentsMargins(6, 0, 2, 0);
-  heading->setSpacing(10);
+  heading->setSpacing(8);
   heading->addWidget(plainLabel(tr("Matches"), "title"));
   heading->addWidget(score_, 1);
   heading->addWidget(blame_);

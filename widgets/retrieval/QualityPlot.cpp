@@ -37,8 +37,10 @@ void QualityPlot::setMark(const std::optional<QualityMark>& mark) {
 }
 
 QPointF QualityPlot::placeOf(double shareKept, double quality) const {
-  // Quality falls at small shares, and the square root gives them room.
-  return {std::sqrt(shareKept), std::clamp((quality - bottom_) / (top_ - bottom_), 0.0, 1.0)};
+  // Quality falls at small shares, and the square root gives them room. The axis starts at 3%.
+  const double start = std::sqrt(0.03);
+  return {std::max(0.0, (std::sqrt(shareKept) - start) / (1 - start)),
+          std::clamp((quality - bottom_) / (top_ - bottom_), 0.0, 1.0)};
 }
 
 QPoint QualityPlot::pointOf(const QualityPoint& point) const {
@@ -64,7 +66,7 @@ void QualityPlot::addLine(QCustomPlot& plot, const std::vector<QualityPoint>& po
 
 void QualityPlot::fill(QCustomPlot& plot) const {
   QMap<double, QString> shares;
-  for (const double share : {0.05, 0.25, 0.5, 1.0}) shares[placeOf(share, 0).x()] = percentText(share);
+  for (const double share : {0.05, 0.2, 0.5, 1.0}) shares[placeOf(share, 0).x()] = percentText(share);
   labelShares(plot.xAxis, shares);
   QMap<double, QString> qualities;
   const int step = bottom_ < 0.55 ? 20 : 10;

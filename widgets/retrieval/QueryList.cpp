@@ -36,7 +36,7 @@ QueryList::QueryList(QWidget* parent)
     : QWidget(parent),
       measure_(plainLabel({}, "caption", this)),
       filter_(new QLineEdit),
-      table_(new FigureTable("queryRows", {{tr("query")}, {tr("before"), "00.00"}, {tr("after"), "0.00"}}, 2)) {
+      table_(new FigureTable("queryRows", {{tr("query")}, {tr("before"), "0.000"}, {tr("after"), "0.00"}}, 2)) {
   measure_->setObjectName("aside");
   filter_->setObjectName("queryFilter");
   filter_->setAccessibleName(tr("Filter queries by text or name"));
@@ -60,7 +60,7 @@ QueryList::QueryList(QWidget* parent)
 
 void QueryList::setQueries(std::vector<ListedQuery> queries, const QString& measure) {
   queries_ = std::move(queries);
-  measure_->setText(tr("%1 of %2").arg(measure, countText(std::ssize(queries_))));
+  measure_->setText(tr("%1, by %2").arg(countText(std::ssize(queries_)), measure));
   setChanges({});
   filter_->clear();
 }

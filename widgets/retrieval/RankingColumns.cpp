@@ -78,7 +78,7 @@ const RankedSet* RankingColumns::entryAt(const QPoint& point) const {
   return nullptr;
 }
 
-void RankingColumns::paintEntry(QPainter& painter, Side side, int rank) const {
+void RankingColumns::paintEntry(QPainter& painter, Side side, int rank, bool shortensNames) const {
   const RankedSet& entry = ranking(side)[rank];
   QRect box = boxOf(side, rank);
   if (entry.set == current_) {
@@ -97,9 +97,8 @@ void RankingColumns::paintEntry(QPainter& painter, Side side, int rank) const {
     painter.drawText(box, Qt::AlignVCenter | Qt::AlignRight, move);
     box.setRight(box.right() - painter.fontMetrics().horizontalAdvance(move) - 2);
   }
-  // Of a name such as "woodland/coppicing", the end tells most.
-  QString name = oneLine(entry.name, 200);
-  if (fontMetrics().horizontalAdvance(name) > box.width()) name = name.section(u'/', -1, -1, QString::SectionSkipEmpty);
+  const QString name =
+      oneLine(shortensNames ? entry.name.section(u'/', -1, -1, QString::SectionSkipEmpty) : entry.name, 200);
   painter.setFont(font());
   painter.setPen(theme().text);
   painter.drawText(box, Qt::AlignVCenter, fontMetrics().elidedText(name, Qt::ElideMiddle, box.width()));
@@ -124,12 +123,16 @@ void RankingColumns::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.setRenderHint(QPainter::Antialiasing);
   for (int rank = 0; rank < std::ssize(rankings_.before); ++rank) paintMove(painter, rank);
+  // Of names such as "woodland/coppicing", the end tells most.
+  const bool shortensNames = std::ranges::any_of(rankings_.before, [this](const RankedSet& entry) {
+    return fontMetrics().horizontalAdvance(entry.name) > boxOf(Side::Before, 0).width() - 20;
+  });
   for (const Side side : sides) {
     painter.setFont(smallFont(font()));
     painter.setPen(theme().muted);
     painter.drawText(boxOf(side, -1).adjusted(16, 0, 0, 0), Qt::AlignVCenter,
                      side == Side::Before ? tr("unpooled") : tr("at this cut"));
-    for (int rank = 0; rank < std::ssize(ranking(side)); ++rank) paintEntry(painter, side, rank);
+    for (int rank = 0; rank < std::ssize(ranking(side)); ++rank) paintEntry(painter, side, rank, shortensNames);
   }
 }
 

@@ -51,7 +51,7 @@ protected:
 private:
   [[nodiscard]] const RankedSet* entryAt(const QPoint& point) const;
   [[nodiscard]] bool isInBoth(const RankedSet& entry) const;
-  void paintEntry(QPainter& painter, Side side, int rank) const;
+  void paintEntry(QPainter& painter, Side side, int rank, bool shortensNames) const;
   void paintMove(QPainter& painter, int rank) const;
 
   RankingPair rankings_;
