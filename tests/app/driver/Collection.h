@@ -1,0 +1,31 @@
+#pragma once
+
+#include "driver/Corpus.h"
+
+namespace coppice {
+
+/// Documents, queries and judgements in a sandbox, with MaxSim by the book to check the window against.
+/// Query i is five rows of document 3i. That and the next are relevant to it, but the last query has no judgements.
+struct Collection {
+  explicit Collection(const Sandbox& sandbox);
+
+  /// One query row's best product with the document, once that is pooled to so many clusters.
+  [[nodiscard]] double bestProduct(int query, int token, int set, int clusters) const;
+  [[nodiscard]] double score(int query, int set, int clusters) const;
+  /// With any clusters, whose means are divided by their lengths to this power.
+  [[nodiscard]] double score(int query, int set, const std::vector<std::int32_t>& partition, double lengthPower) const;
+  /// All documents, the best first.
+  [[nodiscard]] std::vector<int> ranking(int query, double poolFactor) const;
+  /// Of a query that has a judgement.
+  [[nodiscard]] double ndcg(int query, double poolFactor) const;
+
+  Corpus documents = Corpus::random(std::vector<std::int32_t>(30, 36), 32);
+  Corpus queries{
+      .vocabulary = {"[CLS]", "<b>oak</b>", "grow", "##ing", "moss", "[CLS]", "ash", "&amp;", "hazel", "[MASK]"}};
+  std::vector<Linkage> trees;
+  std::filesystem::path documentsFile;
+  std::filesystem::path queriesFile;
+  std::filesystem::path judgementsFile;
+};
+
+}  // namespace coppice
