@@ -12,48 +12,15 @@
 #include "score/Scorer.h"
 #include "score/StreamedBudget.h"
 #include "score/TokenMatches.h"
-#include "support/Oracle.h"
+#include "support/MaxSim.h"
 
 using namespace coppice;
-using oracle::Matrix;
+using namespace coppice::oracle;
 using enum CutRule::Kind;
 
 namespace {
 
 constexpr std::int32_t width = 19;
-
-/// Pools by the book: a mean for each label, divided by its length to the power.
-Matrix pooled(const Matrix& rows, const Linkage& tree, const Cut& cut, double power) {
-  const std::vector<std::int32_t> labels = rowLabels(leafLabels(tree, cut), rows.rows - tree.leaves);
-  Matrix means{rows.rows - cut.merges, rows.columns};
-  for (int row = 0; row < rows.rows; ++row) {
-    const auto size = static_cast<double>(std::ranges::count(labels, labels[row]));
-    for (int k = 0; k < rows.columns; ++k) means(labels[row], k) += rows(row, k) / size;
-  }
-  for (int mean = 0; mean < means.rows; ++mean) {
-    double length = 0;
-    for (int k = 0; k < means.columns; ++k) length = std::hypot(length, means(mean, k));
-    for (int k = 0; length > 0 && k < means.columns; ++k) means(mean, k) /= std::pow(length, power);
-  }
-  return means;
-}
-
-double product(const Matrix& query, int token, const Matrix& document, int row) {
-  return std::inner_product(&query.values[token * width], &query.values[token * width] + width,
-                            &document.values[row * width], 0.0);
-}
-
-double bestProduct(const Matrix& query, int token, const Matrix& document) {
-  double best = -HUGE_VAL;
-  for (int row = 0; row < document.rows; ++row) best = std::max(best, product(query, token, document, row));
-  return best;
-}
-
-double maxSim(const Matrix& query, const Matrix& document) {
-  double score = 0;
-  for (int token = 0; token < query.rows; ++token) score += bestProduct(query, token, document);
-  return score;
-}
 
 bool isNear(double actual, double expected) {
   return actual == expected || std::abs(actual - expected) <= 1e-5 * std::max(1.0, std::abs(expected));
@@ -61,7 +28,7 @@ bool isNear(double actual, double expected) {
 
 std::vector<Matrix> randomSets(const std::vector<std::int32_t>& lengths, unsigned seed) {
   std::vector<Matrix> sets;
-  for (const std::int32_t rows : lengths) sets.push_back(oracle::randomPoints(rows, width, ++seed));
+  for (const std::int32_t rows : lengths) sets.push_back(randomPoints(rows, width, ++seed));
   return sets;
 }
 
@@ -73,8 +40,7 @@ struct Corpus {
     for (const Matrix& set : sets) {
       const std::int32_t leaves = std::max(set.rows - protect, 0);
       const Matrix points{leaves, width, {set.values.end() - leaves * width, set.values.end()}};
-      results.push_back(
-          {std::ssize(results), set.rows, oracle::naiveWard(oracle::distances(points, Metric::Euclidean))});
+      results.push_back({std::ssize(results), set.rows, naiveWard(distances(points, Metric::Euclidean))});
       names.push_back(std::to_string(names.size()));
     }
     forest = Forest(std::ssize(sets)).with(std::move(results));
@@ -254,7 +220,7 @@ private slots:
 
   void aStreamedBudgetFindsTheHeightThatSortingDoes() {
     Linkage tree;
-    for (const double number : oracle::randomPoints(30, 1, 4).values) {
+    for (const double number : randomPoints(30, 1, 4).values) {
       // Spread, tied, and so close that only the last bits differ.
       for (const double height : {std::abs(number), 0.0, 0.7, 1 + 1e-13 * number})
         tree.merges.push_back({0, 0, height, 2});

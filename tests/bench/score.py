@@ -1,0 +1,91 @@
+"""`coppice.score` on the CPU beside one plain search by NumPy and by maxsim-cpu, and the command's growth.
+
+    PYTHONPATH=build/python python tests/bench/score.py [peers] [growth]
+
+Coppice's times include linking. Each time is the best of three, taken in turn with its peers', on every core.
+It needs `pip install maxsim-cpu`, and GNU time.
+"""
+
+import argparse
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import coppice
+import maxsim_cpu
+import numpy as np
+
+PROGRAM = Path(os.environ.get("COPPICE_BUILD", Path(__file__).parents[2] / "build")).resolve() / "bin/coppice-cli"
+WIDTH, ROWS, QUERIES, QUERY_ROWS = 128, 140, 225, 32
+random = np.random.default_rng(3)
+VOCABULARY = random.standard_normal((20_000, WIDTH), np.float32)
+
+
+def texts(count: int, rows: int) -> np.ndarray:
+    """Unit vectors that repeat as words do."""
+    vectors = VOCABULARY[random.zipf(1.1, (count, rows)) % len(VOCABULARY)]
+    vectors += 0.5 * random.standard_normal(vectors.shape, np.float32)
+    return vectors / np.linalg.norm(vectors, axis=2, keepdims=True)
+
+
+def best_seconds(runners: dict[str, Callable[[], object]]) -> dict[str, float]:
+    seconds = dict.fromkeys(runners, np.inf)
+    for _ in range(3):
+        for name, runner in runners.items():
+            start = time.perf_counter()
+            runner()
+            seconds[name] = min(seconds[name], time.perf_counter() - start)
+    return seconds
+
+
+def peers() -> None:
+    docs, queries = texts(500, ROWS), texts(QUERIES, QUERY_ROWS)
+    tokens = np.ascontiguousarray(queries.reshape(-1, WIDTH).T)
+
+    def by_numpy() -> np.ndarray:
+        return np.transpose([(doc @ tokens).max(axis=0).reshape(QUERIES, -1).sum(axis=1) for doc in docs])
+
+    def by_maxsim_cpu() -> np.ndarray:
+        return np.array([maxsim_cpu.maxsim_scores(query, docs) for query in queries])
+
+    scores = by_maxsim_cpu()
+    winners = {str(query): {str(doc): 1} for query, doc in enumerate(scores.argmax(axis=1))}
+    np.testing.assert_allclose(scores, by_numpy(), rtol=1e-4)
+    np.testing.assert_allclose(coppice.score(docs, queries, winners, pool_factor=1)["unpooled"]["ndcg"], 1, atol=0.01)
+
+    seconds = best_seconds(
+        {
+            "Coppice, the whole curve": lambda: coppice.score(docs, queries, normalize=True, backend="cpu"),
+            "Coppice, factor 1": lambda: coppice.score(docs, queries, pool_factor=1, backend="cpu"),
+            "NumPy": by_numpy,
+            "maxsim-cpu": by_maxsim_cpu,
+        }
+    )
+    print("| search | seconds | times NumPy's | times maxsim-cpu's |\n|---|---|---|---|")
+    for name, taken in seconds.items():
+        print(f"| {name} | {taken:.2f} | {taken / seconds['NumPy']:.2f} | {taken / seconds['maxsim-cpu']:.2f} |")
+
+
+def growth() -> None:
+    print("| documents | seconds | peak memory, MB |\n|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        np.save(f"{folder}/queries.npy", texts(32, QUERY_ROWS))
+        block = texts(2000, ROWS).astype(np.float16)
+        for repeats in 1, 10:
+            np.save(f"{folder}/docs.npy", np.tile(block, (repeats, 1, 1)))
+            # GNU time reports the command's own peak. A child of this process would start from this one's.
+            command = ["time", "-f", "%e %M", str(PROGRAM), "score", "docs.npy", "--queries", "queries.npy"]
+            done = subprocess.run([*command, "--backend", "cpu"], cwd=folder, capture_output=True, check=True)
+            seconds, kilobytes = map(float, done.stderr.split()[-2:])
+            print(f"| {repeats * len(block):,} | {seconds:.2f} | {kilobytes / 1000:.0f} |", flush=True)
+
+
+if __name__ == "__main__":
+    tables = {"peers": peers, "growth": growth}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("tables", nargs="*", default=list(tables), help="by default, both")
+    for table in parser.parse_args().tables:
+        tables[table]()
