@@ -16,9 +16,11 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
 # A project that fetches the engine and names no kind of build still gets a fast one.
 add_compile_options($<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:>>:-O2>)
-# The kernels keep vectors in structs and arrays, which SVE's vectors of unknown size do not allow. NEON remains.
+# On ARM64 the kernels are compiled for NEON alone, as they keep vectors in structs and arrays, which SVE does not
+# allow. Highway marks its NEON functions "+crypto", and gcc inlines them only into code that has the same mark.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  add_compile_definitions("HWY_BROKEN_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+  add_compile_definitions(HWY_COMPILE_ONLY_STATIC)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-march=armv8-a+crypto>)
 endif()
 
 # coppice_add_box(NAME SOURCES...) makes the static library coppice_NAME from the current folder.
