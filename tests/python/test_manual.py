@@ -98,6 +98,8 @@ def test_man_pages_and_programs_have_the_same_options(monkeypatch):
     window, cli = (
         options_in((ROOT / f"resources/packaging/man/{name}.1").read_text()) for name in ("coppice", "coppice-cli")
     )
-    commands = ["info", "link", "pool", "compare", "merge"]
+    overview = subprocess.check_output([BUILD / "bin/coppice-cli", "--help"], text=True)
+    commands = re.findall(r"^  ([a-z]+)  ", overview, re.MULTILINE)
+    assert {"link", "pool", "score"} <= set(commands)
     assert cli == options_of("coppice-cli").union(*(options_of("coppice-cli", command) for command in commands))
     assert window <= options_of("coppice") <= window | cli
