@@ -62,6 +62,9 @@ void mergeRows(float* into, const float* from, const float* sizes, std::int64_t 
 /// absolute distance, or infinity if one is not finite.
 float squareDistances(const float* distances, std::int64_t count, float factor, float* squares);
 
+/// Lays `panelWidth` points, given one after another, out as a panel.
+void fillPanel(const float* rows, std::int64_t columns, float* panel);
+
 /// The squared distances between two panels, as a block of rows `stride` apart and as its mirror image.
 void squarePanels(const float* first, const float* second, std::int64_t columns, bool cosine, float* block,
                   float* mirror, std::int64_t stride);

@@ -66,14 +66,29 @@ void squareBlock(const float* first, const float* second, std::int64_t columns, 
   }
 }
 
+/// Turns `panelWidth` rows of `count` numbers, a multiple of 4, into columns.
+HWY_INLINE void transposePanel(const float* in, std::int64_t inStride, std::int64_t count, float* out,
+                               std::int64_t outStride) {
+  for (std::int64_t first = 0; first < panelWidth; first += lanes) {
+    std::array<const float*, lanes> rows{};
+#pragma GCC unroll 16
+    for (std::int64_t i = 0; i < lanes; ++i) rows[i] = in + (first + i) * inStride;
+    transpose(rows.data(), count, out + first, outStride);
+  }
+}
+
+void fillPanel(const float* rows, std::int64_t columns, float* panel) {
+  const std::int64_t whole = columns / 4 * 4;
+  transposePanel(rows, columns, whole, panel, panelWidth);
+  for (std::int64_t k = whole; k < columns; ++k) {
+    for (std::int64_t i = 0; i < panelWidth; ++i) panel[k * panelWidth + i] = rows[i * columns + k];
+  }
+}
+
 void squarePanels(const float* first, const float* second, std::int64_t columns, bool cosine, float* block,
                   float* mirror, std::int64_t stride) {
   (cosine ? squareBlock<true> : squareBlock<false>)(first, second, columns, block, stride);
-  if (mirror == block) return;
-  for (std::int64_t i = 0; i < panelWidth; ++i) {
-#pragma GCC unroll 8
-    for (std::int64_t j = 0; j < panelWidth; ++j) mirror[i * stride + j] = block[j * stride + i];
-  }
+  if (mirror != block) transposePanel(block, stride, panelWidth, mirror, stride);
 }
 
 Nearest nearestCentroid(const Centroids& all, std::int32_t place, float share, float bound) {
@@ -151,9 +166,14 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace coppice::kernels {
 
+HWY_EXPORT(fillPanel);
 HWY_EXPORT(squarePanels);
 HWY_EXPORT(nearestCentroid);
 HWY_EXPORT(roughlyNearestCentroids);
+
+void fillPanel(const float* rows, std::int64_t columns, float* panel) {
+  HWY_DYNAMIC_DISPATCH(fillPanel)(rows, columns, panel);
+}
 
 void squarePanels(const float* first, const float* second, std::int64_t columns, bool cosine, float* block,
                   float* mirror, std::int64_t stride) {

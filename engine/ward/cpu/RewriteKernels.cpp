@@ -88,42 +88,6 @@ void uniteRows(const Matrix& matrix, const Pair& pair) {
   }
 }
 
-#if HWY_TARGET == HWY_SCALAR
-void transpose(const float* const* rows, std::int64_t count, float* band) {
-  for (std::int64_t j = 0; j < count; ++j) band[j * bandWidth] = rows[0][j];
-}
-#else
-/// Four numbers from every fourth row.
-template <typename Tag>
-HWY_INLINE hn::Vec<Tag> loadFours(Tag tag, const float* const* rows, std::int64_t column) {
-  if constexpr (hn::MaxLanes(Tag()) == 4) {
-    return hn::LoadU(tag, rows[0] + column);
-  } else {
-    const hn::Half<Tag> half;
-    return hn::Combine(tag, loadFours(half, rows + hn::MaxLanes(half), column), loadFours(half, rows, column));
-  }
-}
-
-/// Turns `lanes` rows into half a band.
-HWY_INLINE void transpose(const float* const* rows, std::int64_t count, float* band) {
-  const hn::Repartition<double, Floats> twos;
-  for (std::int64_t j = 0; j < count; j += 4) {
-    const auto interleave = [&](std::int64_t row, bool upper) HWY_ATTR {
-      const Vector even = loadFours(d, rows + row, j);
-      const Vector odd = loadFours(d, rows + row + 1, j);
-      return hn::BitCast(twos, upper ? hn::InterleaveUpper(d, even, odd) : hn::InterleaveLower(d, even, odd));
-    };
-    const std::array mixed{interleave(0, false), interleave(2, false), interleave(0, true), interleave(2, true)};
-#pragma GCC unroll 2
-    for (std::int64_t i = 0; i < 4; i += 2) {
-      float* column = band + (j + i) * bandWidth;
-      hn::StoreU(hn::BitCast(d, hn::InterleaveLower(twos, mixed[i], mixed[i + 1])), d, column);
-      hn::StoreU(hn::BitCast(d, hn::InterleaveUpper(twos, mixed[i], mixed[i + 1])), d, column + bandWidth);
-    }
-  }
-}
-#endif
-
 /// Lays the rows of the new clusters from `first` on side by side, so that joining columns is vector work too.
 void gatherBand(const Matrix& old, const Round& round, std::int64_t first, float* band) {
   for (std::int64_t start = first; start < first + bandWidth; start += lanes) {
@@ -131,7 +95,7 @@ void gatherBand(const Matrix& old, const Round& round, std::int64_t first, float
     std::array<const float*, lanes> rows{};
 #pragma GCC unroll 16
     for (std::int64_t i = 0; i < lanes; ++i) rows[i] = old.row(round.sources[start + i]);
-    transpose(rows.data(), old.count, band + start - first);
+    transpose(rows.data(), old.count, band + start - first, bandWidth);
   }
 }
 

@@ -19,26 +19,46 @@ std::int64_t spareRows(std::int32_t rows) {
   return rows <= tuning::rowsForRewriting ? padded(rows) + panelWidth : 0;
 }
 
-Squares allocate(std::int32_t rows, Pages& pages) {
+/// The panels are done with before a second matrix is needed, so they share its room, and its place in the cache.
+Squares allocate(std::int32_t rows, std::int64_t panelFloats, Pages& pages) {
   const std::int64_t stride = strideFor(rows);
-  float* numbers = pages.floats((padded(rows) + spareRows(rows)) * stride);
+  float* numbers = pages.floats(padded(rows) * stride + std::max(spareRows(rows) * stride, panelFloats));
   return {numbers, rows, stride, 1, spareRows(rows) > 0 ? numbers + padded(rows) * stride : nullptr};
 }
 
-void squarePoints(const PreparedRows& points, bool cosine, const Squares& squares, const Progress& progress) {
-  const std::int64_t bandRows = padded(std::max(points.rows / tuning::bandsOfDistances, 1));
+/// One panel more than the rows fill.
+std::int64_t floatsForPanels(std::int32_t rows, std::int32_t columns) {
+  return (padded(rows) + panelWidth) * columns;
+}
+
+/// Prepares the rows one panel further on, and turns each panel's worth into the place before it. Returns the unit.
+double writePanels(const SetView& set, Metric metric, float* panels, const Progress& progress) {
+  const std::int64_t columns = preparedColumns(set.rows, set.columns, metric);
+  float* rows = panels + panelWidth * columns;
+  const double unit = prepare(set, metric, rows, columns, progress);
+  std::fill(rows + set.rows * columns, rows + padded(set.rows) * columns, 0.0F);
+  for (std::int64_t first = 0; first < set.rows; first += panelWidth) {
+    progress.throwIfCancelled();
+    kernels::fillPanel(rows + first * columns, columns, panels + first * columns);
+  }
+  return unit;
+}
+
+void squarePoints(const float* panels, std::int64_t columns, bool cosine, const Squares& squares,
+                  const Progress& progress) {
+  const std::int64_t bandRows = padded(std::max(squares.rows / tuning::bandsOfDistances, 1));
   const auto squareBand = [&](std::int64_t first) {
-    for (std::int64_t left = first; left < points.rows; left += panelWidth) {
+    for (std::int64_t left = first; left < squares.rows; left += panelWidth) {
       for (std::int64_t top = first; top <= left && top < first + bandRows; top += panelWidth) {
         progress.throwIfCancelled();
-        kernels::squarePanels(&points.panels[top * points.columns], &points.panels[left * points.columns],
-                              points.columns, cosine, squares.row(top) + left, squares.row(left) + top, squares.stride);
+        kernels::squarePanels(panels + top * columns, panels + left * columns, columns, cosine, squares.row(top) + left,
+                              squares.row(left) + top, squares.stride);
       }
     }
   };
   // Bands shorten down the triangle. Taken from both ends in turn, any run of them is a fair share.
-  const std::int64_t bands = (points.rows + bandRows - 1) / bandRows;
-  forEach(bands, points.rows <= tuning::rowsForOneThread ? bands : 1,
+  const std::int64_t bands = (squares.rows + bandRows - 1) / bandRows;
+  forEach(bands, squares.rows <= tuning::rowsForOneThread ? bands : 1,
           [&](std::int64_t i) { squareBand((i % 2 == 0 ? i / 2 : bands - 1 - i / 2) * bandRows); });
 }
 
@@ -57,17 +77,9 @@ float squareRows(const float* distances, std::int64_t stride, float factor, cons
 
 PreparedRows preparedRowsOf(const SetView& set, Metric metric, const Progress& progress) {
   const std::int32_t columns = preparedColumns(set.rows, set.columns, metric);
-  std::vector<float> panels = zeros<float>(padded(set.rows) * columns, progress);
-  const double unit = prepare(set, metric, panels.data(), columns, progress);
-  std::vector<float> rows(panelWidth * columns);
-  for (auto panel = panels.begin(); panel != panels.end(); panel += std::ssize(rows)) {
-    progress.throwIfCancelled();
-    std::copy_n(panel, rows.size(), rows.begin());
-    for (std::int64_t k = 0; k < columns; ++k) {
-#pragma GCC unroll 8
-      for (std::int64_t i = 0; i < panelWidth; ++i) panel[k * panelWidth + i] = rows[i * columns + k];
-    }
-  }
+  std::vector<float> panels = zeros<float>(floatsForPanels(set.rows, columns), progress);
+  const double unit = writePanels(set, metric, panels.data(), progress);
+  panels.resize(padded(set.rows) * columns);
   return {std::move(panels), set.rows, columns, unit};
 }
 
@@ -76,22 +88,24 @@ double bytesOfSquares(std::int32_t rows) {
 }
 
 Squares squaresOf(const SetView& set, Metric metric, Pages& pages, const Progress& progress) {
-  Squares squares = allocate(set.rows, pages);
   if (metric == Metric::Precomputed) {
+    Squares squares = allocate(set.rows, 0, pages);
     squares.unit = prepare(set, metric, squares.numbers, squares.stride, progress);
     squareRows(squares.numbers, squares.stride, 1, squares, progress);
-  } else {
-    const PreparedRows points = preparedRowsOf(set, metric, progress);
-    squares.unit = points.unit;
-    squarePoints(points, isOneMinusProduct(metric), squares, progress);
+    return squares;
   }
+  const std::int32_t columns = preparedColumns(set.rows, set.columns, metric);
+  Squares squares = allocate(set.rows, floatsForPanels(set.rows, columns), pages);
+  float* panels = squares.row(padded(set.rows));
+  squares.unit = writePanels(set, metric, panels, progress);
+  squarePoints(panels, columns, isOneMinusProduct(metric), squares, progress);
   return squares;
 }
 
 std::optional<Squares> squaresOfUninspected(const float* distances, std::int32_t rows, Pages& pages,
                                             const Progress& progress) {
   // Most matrices need no scaling, and are then read once.
-  Squares squares = allocate(rows, pages);
+  Squares squares = allocate(rows, 0, pages);
   const float largest = squareRows(distances, rows, 1, squares, progress);
   if (std::isinf(largest)) return std::nullopt;
   if (largest > 0x1p20F || (largest < 0x1p-10F && largest > 0)) {

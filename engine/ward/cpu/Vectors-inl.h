@@ -49,6 +49,42 @@ struct Minima {
   }
 };
 
+#if HWY_TARGET == HWY_SCALAR
+HWY_INLINE void transpose(const float* const* rows, std::int64_t count, float* out, std::int64_t stride) {
+  for (std::int64_t j = 0; j < count; ++j) out[j * stride] = rows[0][j];
+}
+#else
+/// Four numbers from every fourth row.
+template <typename Tag>
+HWY_INLINE hn::Vec<Tag> loadFours(Tag tag, const float* const* rows, std::int64_t column) {
+  if constexpr (hn::MaxLanes(Tag()) == 4) {
+    return hn::LoadU(tag, rows[0] + column);
+  } else {
+    const hn::Half<Tag> half;
+    return hn::Combine(tag, loadFours(half, rows + hn::MaxLanes(half), column), loadFours(half, rows, column));
+  }
+}
+
+/// Writes each column of `lanes` rows as one vector, `stride` apart. `count` is rounded up to a multiple of 4.
+HWY_INLINE void transpose(const float* const* rows, std::int64_t count, float* out, std::int64_t stride) {
+  const hn::Repartition<double, Floats> twos;
+  for (std::int64_t j = 0; j < count; j += 4) {
+    const auto interleave = [&](std::int64_t row, bool upper) HWY_ATTR {
+      const Vector even = loadFours(d, rows + row, j);
+      const Vector odd = loadFours(d, rows + row + 1, j);
+      return hn::BitCast(twos, upper ? hn::InterleaveUpper(d, even, odd) : hn::InterleaveLower(d, even, odd));
+    };
+    const std::array mixed{interleave(0, false), interleave(2, false), interleave(0, true), interleave(2, true)};
+#pragma GCC unroll 2
+    for (std::int64_t i = 0; i < 4; i += 2) {
+      float* column = out + (j + i) * stride;
+      hn::StoreU(hn::BitCast(d, hn::InterleaveLower(twos, mixed[i], mixed[i + 1])), d, column);
+      hn::StoreU(hn::BitCast(d, hn::InterleaveUpper(twos, mixed[i], mixed[i + 1])), d, column + stride);
+    }
+  }
+}
+#endif
+
 }  // namespace coppice::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
