@@ -5,6 +5,8 @@
 #include <limits>
 #include <numeric>
 
+#include "tree/compare/Points.h"
+
 namespace coppice {
 namespace {
 
@@ -18,7 +20,7 @@ double medianOf(std::vector<double> values) {
   return *middle;
 }
 
-/// Rows are rounded about the set's centre, so none counts as shorter than the median row.
+/// Short rows take on rounding from the others, so none counts as shorter than the median row.
 std::vector<double> roundedLengths(const SetView& leaves) {
   std::vector<double> lengths(leaves.rows);
   std::vector<double> numbers(leaves.columns);
@@ -60,6 +62,20 @@ std::vector<double> asymmetries(const SetView& matrix) {
   return gaps;
 }
 
+/// Differences of narrower numbers are exact enough in float32. float64 rows are centred and then rounded to it.
+std::vector<double> euclideanFloors(const SetView& leaves) {
+  const auto times = [](std::vector<double> lengths, double factor) {
+    for (double& length : lengths) length *= factor;
+    return lengths;
+  };
+  // What is left is the rounding of centroids, which are kept as two floats.
+  if (leaves.scalar != Scalar::Float64) return times(roundedLengths(leaves), 0x1p-44);
+  Points points = pointsOf(leaves, Metric::Euclidean);
+  centreOnMedian(points);
+  const SetView centred{points.values.data(), Scalar::Float64, points.rows, points.columns};
+  return times(roundedLengths(centred), 0x1p-22 * points.unit);
+}
+
 double roundingOfProducts(Scalar products) {
   if (products == Scalar::Float16) return 0x1p-10;
   return products == Scalar::BFloat16 ? 0x1p-7 : productRounding;
@@ -68,17 +84,14 @@ double roundingOfProducts(Scalar products) {
 /// How far rounding can move each leaf's distances, however small they are.
 std::vector<double> floorsOfLeaves(const SetView& leaves, Metric metric, Scalar products) {
   if (metric == Metric::Precomputed) return asymmetries(leaves);
+  if (metric == Metric::Euclidean) return euclideanFloors(leaves);
+  if (metric == Metric::UnitEuclidean) return std::vector<double>(leaves.rows, 1e-6);
   std::vector<double> floors = normalizesRows(metric) ? std::vector<double>(leaves.rows, 1) : roundedLengths(leaves);
   const double lengthOfAll = std::sqrt(std::transform_reduce(floors.begin(), floors.end(), floors.begin(), 0.0));
   std::ranges::transform(floors, floors.begin(), [&](double length) {
     if (isOneMinusProduct(metric)) return roundingOfProducts(products) * std::max(length * length, 1.0);
     // A row of the matrix has an error in each of its entries.
-    if (comparesRowsOfProducts(metric)) {
-      return roundingOfProducts(products) / 2 * std::max(length * lengthOfAll, std::sqrt(leaves.rows));
-    }
-    if (metric == Metric::UnitEuclidean) return 1e-6;
-    // Only float64 rows are rounded on their way to float32. Of the others, only the centroids are, to two floats.
-    return length * (leaves.scalar == Scalar::Float64 ? 0x1p-22 : 0x1p-44);
+    return roundingOfProducts(products) / 2 * std::max(length * lengthOfAll, std::sqrt(leaves.rows));
   });
   return floors;
 }
@@ -101,6 +114,7 @@ Allowance::Allowance(const Linkage& tree, const SetView& leaves, Metric metric, 
     : ceiling_(ceilingShare * typicalHeight(tree, metric)),
       repeatsRound_(metric != Metric::Euclidean),
       printed_(printed) {
+  if (tree.merges.empty()) return;
   std::vector<double> ofNodes = floorsOfLeaves(leaves, metric, products);
   for (const Merge& merge : tree.merges) {
     ofNodes.push_back(std::max(ofNodes[merge.left], ofNodes[merge.right]));

@@ -146,6 +146,57 @@ private slots:
     QCOMPARE(rejections, 50);
   }
 
+  void largeDistancesExcuseNothingAmongSmallOnes_data() {
+    QTest::addColumn<int>("nearRows");
+    QTest::addColumn<double>("stretch");
+    QTest::addColumn<double>("shift");
+    QTest::newRow("one outlier") << 59 << 1e6 << 0.0;
+    QTest::newRow("a fill value") << 59 << 1e38 << 0.0;
+    QTest::newRow("two groups") << 30 << 1.0 << 1e6;
+    QTest::newRow("a tight few among wide rows") << 15 << 1e6 << 0.0;
+  }
+
+  void largeDistancesExcuseNothingAmongSmallOnes() {
+    QFETCH(int, nearRows);
+    QFETCH(double, stretch);
+    QFETCH(double, shift);
+    Matrix points = oracle::randomPoints(60, 6, 7);
+    for (double& value : std::span(points.values).first(6 * (60 - nearRows))) {
+      value = static_cast<float>(value * stretch + shift);
+    }
+    Matrix reversed = points;
+    std::ranges::reverse(std::span(reversed.values).last(6 * 12));
+    const Matrix square = oracle::distances(points, Metric::Euclidean);
+    const std::vector<float> narrow(points.values.begin(), points.values.end());
+    for (const bool right : {true, false}) {
+      const Linkage tree = wardOf(right ? points : reversed);
+      for (const SetView& set : {points.view(), SetView{narrow.data(), Scalar::Float32, 60, 6}}) {
+        QCOMPARE(!verifyWard(tree, set, Metric::Euclidean), right);
+        QCOMPARE(!onCentroids(tree, set), right);
+      }
+      QCOMPARE(!verifyWard(tree, square.view(), Metric::Precomputed), right);
+    }
+  }
+
+  void aNarrowConeExcusesNoTree() {
+    Matrix cone = oracle::randomPoints(40, 6, 8);
+    for (double& value : cone.values) value = 1 + 1e-4 * value;
+    for (const Metric metric : {Metric::Cosine, Metric::UnitEuclidean}) {
+      Linkage tree = wardOf(cone, metric);
+      QCOMPARE(verifyWard(tree, cone.view(), metric), RejectedMerge());
+      std::swap(tree.merges[0].left, tree.merges[1].left);
+      QCOMPARE(verifyWard(tree, cone.view(), metric), RejectedMerge(0));
+    }
+  }
+
+  void eitherTriangleOfAMatrixMayHaveBeenRead() {
+    Matrix square = oracle::distances({4, 1, {0, 0, 5, 9}}, Metric::Euclidean);
+    square(0, 1) = 5e-5;
+    Matrix upper = square;
+    upper(1, 0) = upper(0, 1);
+    QCOMPARE(verifyWard(oracle::naiveWard(upper), square.view(), Metric::Precomputed), RejectedMerge());
+  }
+
   void aMergeAtTheRightHeightMustStillBeTheNearest() {
     const Matrix points{3, 1, {0, 2, 3}};
     const Linkage tree{3, {{0, 1, 2, 2}, {2, 3, std::sqrt(16.0 / 3), 3}}};

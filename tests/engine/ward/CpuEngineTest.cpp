@@ -1,12 +1,18 @@
 #include <hwy/targets.h>
 
 #include <QScopeGuard>
+#include <QTemporaryDir>
 #include <QTest>
 #include <array>
+#include <fstream>
 
 #include "Sets.h"
+#include "ward/Inspect.h"
 #include "ward/Linker.h"
+#include "ward/Prepare.h"
 #include "ward/cpu/CentroidSpace.h"
+#include "ward/cpu/CpuBackend.h"
+#include "ward/cpu/FreeMemory.h"
 #include "ward/cpu/Merging.h"
 #include "ward/cpu/Tuning.h"
 
@@ -88,6 +94,72 @@ private slots:
     };
     QVERIFY_THROWS_EXCEPTION(Cancelled, linkOnCpu(points, Metric::Euclidean, {source.get_token(), stopAtOnce}));
     QVERIFY(heard > 0 && heard < 0.9);
+  }
+
+  /// Each of these can take seconds on a set of gigabytes.
+  void theStepsBeforeMergingCanBeStopped() {
+    const Matrix square = distanceMatrix(oracle::randomPoints(40, 4, 5));
+    std::vector<float> room(square.values.size());
+    std::stop_source source;
+    PreparedRows points = preparedRowsOf(square.view(), Metric::Euclidean);
+    const Progress progress{source.get_token()};
+    CentroidSpace space(std::move(points), progress);
+    source.request_stop();
+    for (const Metric metric : allMetrics) {
+      QVERIFY_THROWS_EXCEPTION(Cancelled, (void)inspect(square.view(), {metric}, progress));
+      QVERIFY_THROWS_EXCEPTION(Cancelled, prepare(square.view(), metric, room.data(), 40, progress));
+    }
+    std::array<kernels::Nearest, 1> nearest{};
+    QVERIFY_THROWS_EXCEPTION(Cancelled, space.search(std::array{0}, nearest));
+  }
+
+  void rowsOfProductsAreRightPastOneBlockOfColumns() {
+    Matrix points = unitRows(oracle::randomPoints(330, 290, 6));
+    for (int i = 0; i < points.rows; ++i) {
+      points(i, 130) = 0;
+      points(i, 200) = points(i, 3);
+    }
+    QCOMPARE(flawOf(linkOnCpu(points, Metric::DotRows), points, Metric::DotRows), "");
+  }
+
+  void aMatrixWithANanGetsNanAndMinusOne() {
+    const std::array<float, 18> distances{0, 1, 2, 1, 0, NAN, 2, NAN, 0, 0, 1, 4, 1, 0, 3, 4, 3, 0};
+    std::array<double, 16> trees{};
+    std::vector<std::int32_t> labels(6);
+    std::vector<std::int32_t> counts(2);
+    linkOnHost({distances.data(), 2, 3, 2, trees.data(), labels.data(), counts.data()});
+    for (int i = 0; i < 16; ++i) QCOMPARE(std::isnan(trees[i]), i < 8);
+    QCOMPARE(labels, std::vector({-1, -1, -1, 0, 0, 1}));
+    QCOMPARE(counts, std::vector({-1, 2}));
+  }
+
+  void theTightestControlGroupCounts_data() {
+    QTest::addColumn<QString>("groups");
+    QTest::addColumn<QString>("limitFile");
+    QTest::addColumn<double>("expected");
+    const QString first = "5:cpu,cpuacct:/other\n4:memory:/slurm/job/step\n0::/\n";
+    QTest::newRow("version 2") << "0::/slurm/job/step\n"
+                               << "slurm/job/memory.max" << 5000.0;
+    QTest::newRow("version 1") << first << "memory/slurm/job/memory.limit_in_bytes" << 5000.0;
+    QTest::newRow("version 1 in a container") << first << "memory/memory.limit_in_bytes" << 5000.0;
+    QTest::newRow("another job's") << first << "memory/other/memory.limit_in_bytes" << 8192.0;
+  }
+
+  void theTightestControlGroupCounts() {
+    QFETCH(QString, groups);
+    QFETCH(QString, limitFile);
+    const QTemporaryDir folder;
+    const std::filesystem::path root = folder.path().toStdString();
+    const auto write = [&](const QString& name, const QString& text) {
+      std::filesystem::create_directories((root / name.toStdString()).parent_path());
+      std::ofstream(root / name.toStdString()) << text.toStdString();
+    };
+    write("proc/meminfo", "MemTotal: 99 kB\nMemAvailable:    8 kB\n");
+    write("proc/self/cgroup", groups);
+    write("sys/fs/cgroup/slurm/job/step/memory.max", "max\n");
+    write("sys/fs/cgroup/memory/slurm/job/step/memory.limit_in_bytes", "9223372036854771712\n");
+    write("sys/fs/cgroup/" + limitFile, "5000\n");
+    QTEST(freeMemory(root), "expected");
   }
 };
 

@@ -28,6 +28,11 @@ class LinkerTest : public QObject {
 
   static Matrix randomSet(std::int32_t rows, std::int32_t columns, unsigned seed, Metric metric) {
     const Matrix points = oracle::randomPoints(rows, columns, seed);
+    if (metric == Metric::Dot || metric == Metric::DotRows) {
+      // Far enough from length 1 that cosine distances would not pass.
+      const Matrix units = unitRows(points);
+      return made(rows, columns, [&](int i, int k) { return static_cast<float>(units(i, k) * (1 - 0.01 * (i % 3))); });
+    }
     return metric == Metric::Precomputed ? distanceMatrix(points) : points;
   }
 
@@ -128,7 +133,7 @@ private slots:
     for (const std::int32_t columns : {9, 300}) {
       const Matrix noise = oracle::randomPoints(51, columns, 3);
       const Matrix twice = made(102, columns, [&](int i, int k) { return noise(i % 51, k); });
-      for (const Metric metric : {Metric::Euclidean, Metric::UnitEuclidean, Metric::CosineRows}) {
+      for (const Metric metric : {Metric::Euclidean, Metric::UnitEuclidean, Metric::CosineRows, Metric::DotRows}) {
         QCOMPARE(cutAtHeight(link(twice.view(), {metric}).tree, 0).clusters, 51);
       }
     }
@@ -173,7 +178,7 @@ private slots:
     const Matrix square = distanceMatrix(oracle::randomPoints(70, 4, 7));
     const auto add = [](const char* says, auto entry) { QTest::newRow(says) << made(70, 70, entry) << says; };
     add("similarity", [&](int i, int j) { return 1 - square(i, j); });
-    add("row 5 has 0.01 on the diagonal", [&](int i, int j) { return i == 5 && j == 5 ? 0.01 : square(i, j); });
+    add("row 5 has 0.5 on the diagonal", [&](int i, int j) { return i == 5 && j == 5 ? 0.5 : square(i, j); });
     add("symmetric", [&](int i, int j) { return i == 69 && j == 2 ? square(i, j) + 0.01 : square(i, j); });
     add("row 3 has the negative", [&](int i, int j) { return i * j == 3 * 67 ? -1 : square(i, j); });
     QTest::newRow("square") << Matrix{5, 6} << "square";

@@ -24,6 +24,15 @@ inline Matrix distanceMatrix(const Matrix& points) {
   return oracle::distances(points, Metric::Euclidean);
 }
 
+/// Rows of length 1 as nearly as float32 holds them.
+inline Matrix unitRows(const Matrix& points) {
+  return made(points.rows, points.columns, [&](int i, int k) {
+    double squares = 0;
+    for (int other = 0; other < points.columns; ++other) squares += points(i, other) * points(i, other);
+    return static_cast<float>(points(i, k) / std::sqrt(squares));
+  });
+}
+
 struct Shape {
   const char* name;
   Matrix points;
