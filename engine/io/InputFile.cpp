@@ -13,6 +13,10 @@ namespace coppice {
 FileKind kindOfFile(const std::filesystem::path& path) {
   const InputFile file(path);
   if (file.size() == 0) throw Error("{} is empty.", path.string());
+  return kindOfFile(file);
+}
+
+FileKind kindOfFile(const InputFile& file) {
   if (file.text(0, 6) == "\x93NUMPY") return FileKind::Npy;
   // HDF5 may follow a block of the user's own, as in MATLAB's files.
   for (std::int64_t offset = 0; offset < file.size(); offset = std::max<std::int64_t>(512, 2 * offset)) {
@@ -49,12 +53,6 @@ void InputFile::read(std::int64_t offset, std::int64_t bytes, void* out) const {
       throw Error("{} cannot be read: {}.", path_.string(), std::generic_category().message(errno));
     }
   }
-}
-
-std::string InputFile::text(std::int64_t offset, std::int64_t bytes) const {
-  std::string text(std::clamp<std::int64_t>(size() - offset, 0, bytes), '\0');
-  read(offset, std::ssize(text), text.data());
-  return text;
 }
 
 }  // namespace coppice

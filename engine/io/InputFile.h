@@ -4,7 +4,8 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <string>
+
+#include "io/Bytes.h"
 
 namespace coppice {
 
@@ -14,27 +15,26 @@ enum class FileKind : std::uint8_t { Hdf5, Npy, Other };
 [[nodiscard]] FileKind kindOfFile(const std::filesystem::path& path);
 
 /// A regular file that several threads may read at once.
-class InputFile {
+class InputFile final : public Bytes {
 public:
   explicit InputFile(std::filesystem::path path);
   InputFile(const InputFile&) = delete;
   InputFile& operator=(const InputFile&) = delete;
-  ~InputFile();
+  ~InputFile() override;
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  [[nodiscard]] std::int64_t size() const { return status_.st_size; }
+  [[nodiscard]] std::int64_t size() const override { return status_.st_size; }
   /// Seconds since 1970.
   [[nodiscard]] std::int64_t modified() const { return status_.st_mtime; }
   [[nodiscard]] bool isSameFileAs(const InputFile& other) const;
-  /// Throws if the file ends too soon.
-  void read(std::int64_t offset, std::int64_t bytes, void* out) const;
-  /// Up to `bytes` bytes; fewer at the end of the file.
-  [[nodiscard]] std::string text(std::int64_t offset, std::int64_t bytes) const;
+  void read(std::int64_t offset, std::int64_t bytes, void* out) const override;
 
 private:
   std::filesystem::path path_;
   int descriptor_;
   struct stat status_ {};
 };
+
+[[nodiscard]] FileKind kindOfFile(const InputFile& file);
 
 }  // namespace coppice

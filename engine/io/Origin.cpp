@@ -4,6 +4,7 @@
 
 #include "io/FileStamp.h"
 #include "io/OutputFile.h"
+#include "io/Source.h"
 
 namespace coppice {
 namespace {
@@ -26,14 +27,27 @@ std::string nameAt(const Json& json, const std::string& key) {
   return {bytes.begin(), bytes.end()};
 }
 
+/// An origin from a result does not list them, so the input is opened if it is still there.
+std::shared_ptr<const std::vector<FileStamp>> filesOf(const Origin& input) {
+  if (input.files) return input.files;
+  InputOptions options = input.options;
+  options.keepPadding = true;
+  try {
+    return Source(input.path, options).origin().files;
+  } catch (const Error&) {
+    return std::make_shared<const std::vector<FileStamp>>();
+  }
+}
+
 }  // namespace
 
 void refuseToOverwrite(const Origin& input, const std::filesystem::path& output) {
   refuseToOverwrite(input.path, output);
   refuseToOverwrite(input.options.lengths, output);
-  if (!input.files) return;
   const FileStamp target = stampOf(output);
-  for (const FileStamp& file : *input.files) {
+  if (!target.exists()) return;
+  const auto files = filesOf(input);
+  for (const FileStamp& file : *files) {
     if (file.isSameFileAs(target)) refuseToOverwrite(file.path, output);
   }
 }

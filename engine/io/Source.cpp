@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "io/FileStamp.h"
-#include "io/InputFile.h"
+#include "io/Fingerprint.h"
 #include "io/layout/Layout.h"
 
 namespace coppice {
@@ -18,25 +18,6 @@ std::string listOf(const std::vector<Candidate>& candidates) {
   list += std::ranges::all_of(candidates, isDataset) || list.empty() ? ":" : ", or with the option shown:";
   for (const Candidate& candidate : candidates) list += fmt::format("\n  {}  {}", candidate.label(), candidate.shape);
   return list;
-}
-
-/// FNV-1a, which unlike std::hash is the same in every build.
-std::uint64_t hashOn(std::uint64_t hash, std::span<const std::byte> bytes) {
-  for (const std::byte byte : bytes) hash = (hash ^ static_cast<std::uint8_t>(byte)) * 0x100'0000'01b3;
-  return hash;
-}
-
-/// Takes in all of a file up to a megabyte, and as much again, evenly spread, of a larger one.
-std::string fingerprintOf(const InputFile& file, std::span<const std::int64_t> rows) {
-  constexpr std::int64_t samples = 256;
-  constexpr std::int64_t sampleBytes = 4096;
-  std::uint64_t hash = hashOn(0xcbf2'9ce4'8422'2325, std::as_bytes(rows));
-  for (std::int64_t i = 0; i < samples; ++i) {
-    const std::int64_t offset = std::max(i * sampleBytes, (file.size() - sampleBytes) * i / (samples - 1));
-    const std::string sample = file.text(offset, sampleBytes);
-    hash = hashOn(hash, std::as_bytes(std::span(sample)));
-  }
-  return fmt::format("{}-{:016x}", file.size(), hash);
 }
 
 }  // namespace
@@ -72,11 +53,16 @@ std::string countOf(std::int64_t count, std::string_view noun) {
 
 Source::Source(const std::filesystem::path& path, const InputOptions& options, const Progress& progress)
     : path_(path), layout_(openLayout(path, options, progress)) {
-  const InputFile file(path);
-  origin_ = {std::filesystem::absolute(path), options, fingerprintOf(file, layout_->contents().rows), file.modified()};
-  origin_.options.dataset = layout_->contents().dataset;
+  const Contents& contents = layout_->contents();
+  const bool isFolder = std::filesystem::is_directory(path);
+  const FileStamp dated = isFolder ? std::ranges::max(contents.files, {}, &FileStamp::modified) : stampOf(path);
+  origin_ = {std::filesystem::absolute(path), options,
+             isFolder ? fingerprintOfFolder(contents.files, contents.rows) : fingerprintOfFile(path, contents.rows),
+             dated.modified / 1'000'000'000, std::make_shared<const std::vector<FileStamp>>(contents.files)};
+  // So that a result finds "docs" beside it, and not the "" that ends "docs/".
+  if (!origin_.path.has_filename()) origin_.path = origin_.path.parent_path();
+  origin_.options.dataset = contents.dataset;
   if (!options.lengths.empty()) origin_.options.lengths = std::filesystem::absolute(options.lengths);
-  origin_.files = std::make_shared<std::vector<FileStamp>>(1, stampOf(origin_.path));
 }
 
 Source::~Source() = default;
@@ -184,9 +170,8 @@ std::vector<std::string> Source::tokens(SetIndex set) const {
 }
 
 std::vector<std::vector<std::string>> Source::tokens(SetIndex first, SetIndex count) const {
-  std::vector<std::vector<std::string>> all;
-  for (SetIndex set = first; set < first + count; ++set) all.push_back(tokens(set));
-  return all;
+  for (SetIndex set = first; set < first + count; ++set) requireWithinLimit(set);
+  return layout_->tokensOfRun(first, count);
 }
 
 RowValues Source::rowValues(const std::string& name, SetIndex set) const {
@@ -199,8 +184,7 @@ void Source::requireUnchanged() const {
 }
 
 std::vector<std::uint8_t> Source::image(SetIndex set) const {
-  const auto& images = layout_->contents().images;
-  return images && grid(set) ? images->blob(set) : std::vector<std::uint8_t>();
+  return grid(set) ? layout_->image(set) : std::vector<std::uint8_t>();
 }
 
 std::vector<double> Source::coordinates(SetIndex set) const {

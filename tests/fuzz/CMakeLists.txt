@@ -8,7 +8,7 @@ if(NOT COPPICE_FUZZ)
 endif()
 find_program(COPPICE_CLANG NAMES clang++ clang++-14 REQUIRED)
 
-set(NpyFuzzSources io/NpyHeader.cpp)
+set(NpyFuzzSources io/containers/NpyHeader.cpp)
 set(TreeTextFuzzSources io/trees/CheckedTree.cpp io/trees/TextTable.cpp io/trees/TreeColumns.cpp io/trees/TreeText.cpp
   tree/Dendrogram.cpp tree/Linkage.cpp tree/compare/Branches.cpp tree/compare/LinkageCheck.cpp)
 set(TreeTextFuzzLibraries -lcsv)

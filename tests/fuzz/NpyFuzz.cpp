@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "core/Error.h"
-#include "io/Npy.h"
+#include "io/containers/Npy.h"
 
 /// Any bytes give an `Error`, or a header that the reader can rely on.
 // NOLINTNEXTLINE(readability-identifier-naming)

@@ -33,18 +33,31 @@ Lengths chunkOf(hid_t dataset, const std::string& place) {
   return chunk;
 }
 
+constexpr double mostCacheBytes = 256 << 20;
+
+/// The chunks that one step of the first axis meets.
+struct ChunkLayer {
+  double chunks = 1;
+  double chunkBytes = 1;
+
+  ChunkLayer(const Lengths& chunk, const Shape& shape, std::size_t elementBytes)
+      : chunkBytes(static_cast<double>(elementBytes)) {
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+      if (axis > 0) chunks *= std::ceil(static_cast<double>(shape[axis]) / static_cast<double>(chunk[axis]));
+      chunkBytes *= static_cast<double>(chunk[axis]);
+    }
+  }
+
+  [[nodiscard]] double bytes() const { return chunks * chunkBytes; }
+};
+
 /// Reading in order decompresses each chunk once only if the cache holds all those that one step of the first axis
 /// meets.
 Handle accessWithCache(const Lengths& chunk, const Shape& shape, std::size_t elementBytes, const std::string& place) {
   Handle access(H5Pcreate(H5P_DATASET_ACCESS), place);
-  double chunks = 1;
-  auto bytes = static_cast<double>(elementBytes);
-  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-    if (axis > 0) chunks *= std::ceil(static_cast<double>(shape[axis]) / static_cast<double>(chunk[axis]));
-    bytes *= static_cast<double>(chunk[axis]);
-  }
-  const auto cacheBytes = static_cast<std::size_t>(std::max(bytes, std::min(chunks * bytes, 256.0 * (1 << 20))));
-  const auto slots = static_cast<std::size_t>(std::min(8 * chunks, 1e6));
+  const ChunkLayer layer(chunk, shape, elementBytes);
+  const auto cacheBytes = static_cast<std::size_t>(std::max(layer.chunkBytes, std::min(layer.bytes(), mostCacheBytes)));
+  const auto slots = static_cast<std::size_t>(std::min(8 * layer.chunks, 1e6));
   checked(H5Pset_chunk_cache(access, slots | 1U, cacheBytes, 0.0), place);
   return access;
 }
@@ -72,6 +85,24 @@ public:
   }
 
   [[nodiscard]] bool readsInParallel() const override { return offset_ != HADDR_UNDEF; }
+
+  [[nodiscard]] std::optional<std::int64_t> storedAt() const override {
+    return readsInParallel() ? std::optional<std::int64_t>(offset_) : std::nullopt;
+  }
+
+  [[nodiscard]] std::string storageAdvice() const override {
+    const Lock lock;
+    const Lengths chunk = readsInParallel() ? Lengths{} : chunkOf(dataset_, place());
+    if (chunk[0] < 2 || size() == 0 || H5Pget_nfilters(Handle(H5Dget_create_plist(dataset_), place())) <= 0) return {};
+    const ChunkLayer layer(chunk, shape(), type().bytes);
+    if (layer.chunks < 2 || layer.bytes() <= mostCacheBytes) return {};
+    Shape better = shape();
+    better[0] = std::clamp<std::int64_t>((1 << 20) / (size() / shape()[0] * type().bytes), 1, shape()[0]);
+    return fmt::format(
+        "has compressed chunks of {} that cut across its sets and outgrow the cache, so each is unpacked many times. "
+        "Rechunk it: in h5py, chunks=({}); or h5repack -l CHUNK={}.",
+        textOf(Shape(chunk.begin(), chunk.begin() + shape().size())), fmt::join(better, ", "), fmt::join(better, "x"));
+  }
 
   [[nodiscard]] std::vector<std::string> readTexts(std::int64_t first, std::int64_t count) const override {
     const Lock lock;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/Error.h"
+#include "io/Names.h"
 #include "io/hdf5/Internals.h"
 
 namespace coppice {
@@ -12,36 +13,11 @@ using hdf5::Handle;
 
 namespace {
 
-/// Compares runs of digits by value, and a group's members before whatever shares the start of its name.
-bool inNaturalOrder(std::string_view a, std::string_view b) {
-  const auto takeNumber = [](std::string_view& text) {
-    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
-    text.remove_prefix(digits.size());
-    return digits.substr(std::min(digits.find_first_not_of('0'), digits.size()));
-  };
-  const auto isDigit = [](char c) { return c >= '0' && c <= '9'; };
-  const auto rank = [](char c) { return c == '/' ? 0 : static_cast<unsigned char>(c); };
-  std::string_view x = a;
-  std::string_view y = b;
-  while (!x.empty() && !y.empty()) {
-    if (isDigit(x[0]) && isDigit(y[0])) {
-      const std::string_view m = takeNumber(x);
-      const std::string_view n = takeNumber(y);
-      if (m != n) return std::pair(m.size(), m) < std::pair(n.size(), n);
-    } else {
-      if (x[0] != y[0]) return rank(x[0]) < rank(y[0]);
-      x.remove_prefix(1);
-      y.remove_prefix(1);
-    }
-  }
-  return x.size() != y.size() ? x.empty() : a < b;
-}
-
-/// The root's attribute of that name if it is a single value, or no handle.
-Handle scalarAttribute(const Hdf5File::State& file, const char* name) {
+/// The object's attribute of that name if it is a single value, or no handle.
+Handle scalarAttribute(const Hdf5File::State& file, const char* name, const char* object = "/") {
   const std::string place = file.bytes.path().string();
-  if (checked(H5Aexists(file.handle, name), place) == 0) return {};
-  Handle attribute(H5Aopen(file.handle, name, H5P_DEFAULT), place);
+  if (H5Aexists_by_name(file.handle, object, name, H5P_DEFAULT) <= 0) return {};
+  Handle attribute(H5Aopen_by_name(file.handle, object, name, H5P_DEFAULT, H5P_DEFAULT), place);
   if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute), place)) != 1) return {};
   return attribute;
 }
@@ -86,19 +62,29 @@ Hdf5File::Hdf5File(const std::filesystem::path& path) : state_(std::make_shared<
   refuseIfStale(state_);
 }
 
-std::vector<DatasetInfo> Hdf5File::datasets(const Progress& progress, std::string_view firstPath) const {
-  std::vector<DatasetInfo> found = hdf5::listDatasets(*state_, firstPath, progress);
-  std::ranges::sort(found, inNaturalOrder, &DatasetInfo::path);
-  return found;
+const std::filesystem::path& Hdf5File::path() const {
+  return state_->bytes.path();
+}
+
+std::vector<DatasetInfo> Hdf5File::datasets(const Progress& progress, std::string_view firstPath,
+                                            std::vector<std::filesystem::path>* otherFiles) const {
+  hdf5::Listing listing = hdf5::listDatasets(*state_, firstPath, progress);
+  std::ranges::sort(listing.datasets, inNaturalOrder, &DatasetInfo::path);
+  if (otherFiles != nullptr) otherFiles->assign(listing.otherFiles.begin(), listing.otherFiles.end());
+  return std::move(listing.datasets);
+}
+
+std::vector<std::string> Hdf5File::referencedBy(const std::string& dataset, const std::string& group) const {
+  return hdf5::referencedBy(*state_, dataset, group);
 }
 
 std::unique_ptr<Array> Hdf5File::open(const std::string& dataset) const {
   return hdf5::openDataset(state_, dataset);
 }
 
-std::optional<std::string> Hdf5File::textAttribute(const char* name) const {
+std::optional<std::string> Hdf5File::textAttribute(const char* name, const std::string& object) const {
   const hdf5::Lock lock;
-  const Handle attribute = scalarAttribute(*state_, name);
+  const Handle attribute = scalarAttribute(*state_, name, object.c_str());
   if (attribute < 0) return std::nullopt;
   const std::string place = state_->bytes.path().string();
   const Handle type(H5Aget_type(attribute), place);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "io/InputFile.h"
 #include "io/hdf5/Hdf5File.h"
 #include "io/hdf5/Library.h"
@@ -17,9 +19,18 @@ struct Hdf5File::State {
 
 namespace hdf5 {
 
-/// Every dataset under the root, in the order met.
-[[nodiscard]] std::vector<DatasetInfo> listDatasets(const Hdf5File::State& file, std::string_view firstPath,
-                                                    const Progress& progress);
+using Paths = std::set<std::filesystem::path>;
+
+struct Listing {
+  /// In the order met.
+  std::vector<DatasetInfo> datasets;
+  Paths otherFiles;
+};
+
+[[nodiscard]] Listing listDatasets(const Hdf5File::State& file, std::string_view firstPath, const Progress& progress);
+
+[[nodiscard]] std::vector<std::string> referencedBy(const Hdf5File::State& file, const std::string& dataset,
+                                                    const std::string& group);
 
 /// Why the link `name` in `group` leads to nothing that opens. Call it straight after the failure.
 [[nodiscard]] std::string faultOfLink(hid_t group, const std::string& name);
@@ -32,6 +43,9 @@ namespace hdf5 {
 /// Throws if a dataset needs a filter or another file that is missing or too short, some of which the library would
 /// read as zeros. It does so too when out of descriptors, so keep the files that this returns open while reading.
 [[nodiscard]] std::vector<Handle> checkStorage(hid_t dataset, const std::string& place);
+
+/// Adds the files in which a dataset keeps its numbers, by external storage or as a virtual dataset.
+void addFilesBehind(hid_t dataset, const std::string& place, Paths& files);
 
 }  // namespace hdf5
 }  // namespace coppice

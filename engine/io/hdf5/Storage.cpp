@@ -36,9 +36,13 @@ void checkFilters(hid_t creation, const std::string& place) {
   }
 }
 
+fs::path folderOfExternalFiles(hid_t dataset, const std::string& place) {
+  return nameFrom(place, H5Pget_efile_prefix, Handle(H5Dget_access_plist(dataset), place));
+}
+
 void checkExternalFiles(hid_t dataset, hid_t creation, const std::string& place) {
   if (H5Pget_external_count(creation) <= 0) return;
-  const fs::path folder = nameFrom(place, H5Pget_efile_prefix, Handle(H5Dget_access_plist(dataset), place));
+  const fs::path folder = folderOfExternalFiles(dataset, place);
   hsize_t left = H5Dget_storage_size(dataset);
   for (int i = 0; i < H5Pget_external_count(creation); ++i) {
     std::array<char, PATH_MAX> name{};
@@ -72,6 +76,13 @@ std::vector<fs::path> placesOfSource(hid_t dataset, fs::path name, const std::st
   places.insert(places.end(),
                 {holder.parent_path() / name, name, fs::canonical(holder, unreachable).parent_path() / name});
   return places;
+}
+
+std::optional<fs::path> findSource(hid_t dataset, const std::string& file, const std::string& place) {
+  for (const fs::path& path : placesOfSource(dataset, file, place)) {
+    if (std::error_code unreadable; fs::is_regular_file(path, unreadable)) return path;
+  }
+  return std::nullopt;
 }
 
 /// Whether a source of this shape has all that a mapping takes from it.
@@ -119,16 +130,42 @@ struct StorageCheck {
   }
 
   Handle openSource(hid_t dataset, const std::string& file, const std::string& name) {
-    for (const fs::path& path : placesOfSource(dataset, file, place)) {
-      std::error_code unreadable;
-      if (!fs::is_regular_file(path, unreadable)) continue;
-      const std::string source = fmt::format("{} draws on {} in {}", place, name, file);
-      sourceFiles.emplace_back(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT), source);
-      return {H5Dopen2(sourceFiles.back(), name.c_str(), H5P_DEFAULT), source};
-    }
-    throw Error("{} draws on {}, which is missing.", place, file);
+    const auto path = findSource(dataset, file, place);
+    if (!path) throw Error("{} draws on {}, which is missing.", place, file);
+    const std::string source = fmt::format("{} draws on {} in {}", place, name, file);
+    sourceFiles.emplace_back(H5Fopen(path->c_str(), H5F_ACC_RDONLY, H5P_DEFAULT), source);
+    return {H5Dopen2(sourceFiles.back(), name.c_str(), H5P_DEFAULT), source};
   }
 };
+
+/// Unlike `StorageCheck` this goes on past what is missing, since the dataset may never be read.
+void collectFiles(
+    hid_t dataset, const std::string& place, Paths& files,
+    std::set<std::pair<fs::path, std::string>>& seen) {  // NOLINT(misc-no-recursion): no source is visited twice
+  const Handle creation(H5Dget_create_plist(dataset), place);
+  for (int i = 0; i < H5Pget_external_count(creation); ++i) {
+    std::array<char, PATH_MAX> name{};
+    checked(H5Pget_external(creation, i, name.size() - 1, name.data(), nullptr, nullptr), place);
+    files.insert(folderOfExternalFiles(dataset, place) / name.data());
+  }
+  std::size_t count = 0;
+  if (H5Pget_layout(creation) == H5D_VIRTUAL) checked(H5Pget_virtual_count(creation, &count), place);
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::string name = nameFrom(place, H5Pget_virtual_dsetname, creation, i);
+    const auto path = findSource(dataset, nameFrom(place, H5Pget_virtual_filename, creation, i), place);
+    std::error_code unreachable;
+    if (!path || !seen.emplace(fs::canonical(*path, unreachable), name).second) continue;
+    files.insert(*path);
+    const hid_t fileId = H5Fopen(path->c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
+    if (fileId < 0) continue;
+    const Handle file(fileId, place);
+    const hid_t sourceId = H5Dopen2(file, name.c_str(), H5P_DEFAULT);
+    if (sourceId < 0) continue;
+    const Handle source(sourceId, place);
+    files.insert(fileOf(source, place));
+    collectFiles(source, place, files, seen);
+  }
+}
 
 /// The library opens a source anew just to see that it is open already, and outputs take descriptors too.
 void requireSpareDescriptors(const std::string& place) {
@@ -149,6 +186,11 @@ std::vector<Handle> checkStorage(hid_t dataset, const std::string& place) {
   storage.check(dataset, 0);
   if (!storage.sourceFiles.empty()) requireSpareDescriptors(place);
   return std::move(storage.sourceFiles);
+}
+
+void addFilesBehind(hid_t dataset, const std::string& place, Paths& files) {
+  std::set<std::pair<fs::path, std::string>> seen;
+  collectFiles(dataset, place, files, seen);
 }
 
 }  // namespace coppice::hdf5

@@ -3,24 +3,15 @@
 #include <algorithm>
 #include <map>
 
-#include "io/Source.h"
+#include "io/Names.h"
+#include "io/layout/Condensed.h"
+#include "io/layout/Refusals.h"
 
 namespace coppice {
 namespace {
 
-using Members = std::vector<const DatasetInfo*>;
-
-bool isInside(std::string_view path, std::string_view group) {
-  return path.size() > group.size() && path.starts_with(group) && path[group.size()] == '/';
-}
-
 std::string siblingsPattern(const DatasetInfo& dataset) {
   return fmt::format("{}/*", dataset.group());
-}
-
-std::string cousinsPattern(const DatasetInfo& dataset) {
-  const std::string_view group = dataset.group();
-  return group.empty() ? "" : fmt::format("{}/*/{}", group.substr(0, group.rfind('/')), dataset.name());
 }
 
 bool matches(const DatasetInfo& dataset, std::string_view selector) {
@@ -34,30 +25,46 @@ bool matches(const DatasetInfo& dataset, std::string_view selector) {
 }
 
 template <typename Test>
-Members those(const Members& members, const Test& test) {
-  Members chosen;
+Datasets those(const Datasets& members, const Test& test) {
+  Datasets chosen;
   std::ranges::copy_if(members, std::back_inserter(chosen), [&](const DatasetInfo* member) { return test(*member); });
   return chosen;
 }
 
-bool haveOneWidth(const Members& members) {
-  return std::ranges::all_of(members, [&](auto* member) { return member->shape.back() == members[0]->shape.back(); });
+bool haveOneForm(const Datasets& members) {
+  const Shape& first = members[0]->shape;
+  return std::ranges::all_of(members, [&](const DatasetInfo* member) {
+    return member->shape.size() == first.size() && member->shape.back() == first.back();
+  });
+}
+
+/// [d], [rows, d] or [1, rows, d].
+bool couldBeMember(const DatasetInfo& array) {
+  return array.shape.size() < 3 || (array.shape.size() == 3 && array.shape[0] == 1);
+}
+
+/// Where a pattern matches both [rows, d] and [1, rows, d], it stands for the former.
+void keepFewestAxes(Datasets& members) {
+  if (members.empty()) return;
+  const auto axesOf = [](const DatasetInfo* member) { return member->shape.size(); };
+  const std::size_t fewest = axesOf(std::ranges::min(members, {}, axesOf));
+  std::erase_if(members, [&](const DatasetInfo* member) { return axesOf(member) > fewest; });
 }
 
 /// Whether the array holds many sets by itself, and so is no member of a family.
 bool holdsManySets(const Catalogue& catalogue, const DatasetInfo& array) {
   const auto has = [&](Role role) {
     const DatasetInfo* list = catalogue.companion(array.group(), role);
-    return list != nullptr && list->shape.size() == 1 && list->shape[0] > (role == Role::Offsets ? 2 : 1);
+    return list != nullptr && listLength(list->shape) > (role == Role::Offsets ? 2 : 1);
   };
-  return array.shape.size() == 3 || (array.shape.size() == 2 && (has(Role::Offsets) || has(Role::Lengths)));
+  return !couldBeMember(array) || (array.shape.size() == 2 && (has(Role::Offsets) || has(Role::Lengths)));
 }
 
 /// Datasets of one width that share a group, or a name in neighbouring groups.
-std::vector<DatasetChoice> familiesAmong(const Catalogue& catalogue, const Members& arrays) {
-  std::map<std::string, std::map<std::int64_t, Members>> byPattern;
+std::vector<DatasetChoice> familiesAmong(const Catalogue& catalogue, const Datasets& arrays) {
+  std::map<std::string, std::map<std::int64_t, Datasets>> byPattern;
   for (const DatasetInfo* array : arrays) {
-    if (array->shape.size() == 3) continue;
+    if (!couldBeMember(*array)) continue;
     byPattern[siblingsPattern(*array)][array->shape.back()].push_back(array);
     if (!array->group().empty() && !holdsManySets(catalogue, *array)) {
       byPattern[cousinsPattern(*array)][array->shape.back()].push_back(array);
@@ -66,6 +73,7 @@ std::vector<DatasetChoice> familiesAmong(const Catalogue& catalogue, const Membe
   std::vector<DatasetChoice> families;
   for (auto& [pattern, byWidth] : byPattern) {
     for (auto& [width, members] : byWidth) {
+      keepFewestAxes(members);
       if (members.size() < 2) continue;
       families.push_back(
           {byWidth.size() > 1 ? fmt::format("{}@{}", pattern, width) : pattern, std::move(members), true});
@@ -76,10 +84,12 @@ std::vector<DatasetChoice> familiesAmong(const Catalogue& catalogue, const Membe
 }
 
 /// Every way to read the arrays, the likeliest first.
-std::vector<DatasetChoice> readingsOf(const Catalogue& catalogue, const Members& arrays) {
-  std::vector<DatasetChoice> readings = familiesAmong(catalogue, arrays);
+std::vector<DatasetChoice> readingsOf(const Catalogue& catalogue, const Datasets& arrays) {
+  // The arrays of an AnnData file are views of the same cells, and never one set each.
+  const bool mayBeFamily = catalogue.maker() != Maker::AnnData;
   const auto standsAlone = [&](const DatasetInfo* array) { return holdsManySets(catalogue, *array); };
-  if (arrays.size() > 1 && haveOneWidth(arrays) && std::ranges::none_of(arrays, standsAlone)) {
+  std::vector<DatasetChoice> readings = familiesAmong(catalogue, mayBeFamily ? arrays : Datasets());
+  if (mayBeFamily && arrays.size() > 1 && haveOneForm(arrays) && std::ranges::none_of(arrays, standsAlone)) {
     if (!readings.empty() && readings[0].members.size() == arrays.size()) return {readings[0]};
     DatasetChoice everything{fmt::format("{}/**", commonGroup(arrays)), arrays, true};
     if (readings.empty()) return {everything};
@@ -99,15 +109,19 @@ std::vector<DatasetChoice> readingsOf(const Catalogue& catalogue, const Members&
   return readings;
 }
 
-std::string inventoryOf(const Catalogue& catalogue) {
-  constexpr std::size_t most = 12;
-  const auto datasets = catalogue.datasets();
-  std::string list = datasets.empty() ? " It holds no datasets." : " It holds:";
-  for (const DatasetInfo& dataset : datasets.first(std::min(most, datasets.size()))) {
-    const std::string what = fmt::format("{} {}", textOf(dataset.shape), dataset.type.name());
-    list += fmt::format("\n  {}  {}", dataset.path, dataset.fault.empty() ? what : dataset.fault);
+bool couldStandAlone(const DatasetInfo& list, LoneList loneList) {
+  return loneList == LoneList::OneRow ? list.shape[0] > 0 : sideOfCondensed(list.shape[0]) > 2;
+}
+
+/// The lists that could be the vectors by themselves. Integers beside floats are labels.
+std::vector<DatasetChoice> loneListsAmong(const Datasets& lists, LoneList loneList) {
+  const bool hasFloats = std::ranges::any_of(lists, [](const DatasetInfo* list) { return !list->type.isInteger(); });
+  std::vector<DatasetChoice> readings;
+  for (const DatasetInfo* list : lists) {
+    if (hasFloats != list->type.isInteger() && couldStandAlone(*list, loneList))
+      readings.push_back({list->path, {list}});
   }
-  return datasets.size() > most ? fmt::format("{}\n  and {} more", list, datasets.size() - most) : list;
+  return readings;
 }
 
 /// The dataset or group as the file spells it.
@@ -122,26 +136,20 @@ std::string spelling(const Catalogue& catalogue, const std::string& selector) {
   return spelt.empty() ? selector : spelt;
 }
 
-DatasetChoice soleReading(const Catalogue& catalogue, const std::vector<DatasetChoice>& readings,
-                          const std::string& selector) {
-  if (readings.size() == 1) return readings[0];
-  if (readings.empty()) {
-    throw Error("{} has no vectors{}: no array of numbers [rows, d] or [sets, rows, d].{}", catalogue.place(),
-                selector.empty() ? "" : " at " + selector, inventoryOf(catalogue));
-  }
-  constexpr std::size_t most = 40;
-  std::vector<Candidate> candidates;
-  for (const DatasetChoice& reading : std::span(readings).first(std::min(most, readings.size()))) {
-    candidates.push_back({reading.selector, shapeOf(reading)});
-  }
-  throw AmbiguousInput(catalogue.place(), std::move(candidates));
+DatasetChoice soleReading(const Catalogue& catalogue, const Datasets& arrays, const std::string& selector,
+                          LoneList loneList) {
+  std::vector<DatasetChoice> readings = readingsOf(catalogue, arrays);
+  if (readings.empty()) readings = loneListsAmong(arrays, loneList);
+  if (readings.empty()) refuseWithoutVectors(catalogue, selector);
+  if (readings.size() > 1 || arrays[0]->shape.size() > 3) askForChoice(catalogue, selector, arrays, readings);
+  return readings[0];
 }
 
 /// What cannot be opened could be the vectors or one of the sets, so it is never passed over unasked.
 void accountForFaults(const Catalogue& catalogue, const std::string& scope, DatasetChoice& reading) {
   for (const DatasetInfo& dataset : catalogue.datasets()) {
-    if (dataset.fault.empty() || roleOf(dataset) != Role::Vectors) continue;
-    const bool isSet = reading.isFamily && reading.members[0]->shape.size() == 2 && matches(dataset, reading.selector);
+    if (dataset.fault.empty() || dataset.role != Role::Vectors) continue;
+    const bool isSet = reading.isFamily && reading.members[0]->shape.size() > 1 && matches(dataset, reading.selector);
     if (isSet) {
       reading.members.push_back(&dataset);
     } else if (isInside(dataset.path, scope)) {
@@ -158,41 +166,61 @@ const DatasetInfo& DatasetChoice::sample() const {
   return **std::ranges::find(members, "", &DatasetInfo::fault);
 }
 
-std::string_view commonGroup(std::span<const DatasetInfo* const> members) {
-  std::string_view group = members[0]->group();
-  for (const DatasetInfo* member : members) {
-    while (!isInside(member->path, group)) group = group.substr(0, group.rfind('/'));
+bool DatasetChoice::isNumbered() const {
+  if (!isFamily) return false;
+  const std::string stem = fmt::format("{}/{}", members[0]->group(), members[0]->name() == "arr_0" ? "arr_" : "");
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    if (members[i]->path != stem + std::to_string(i)) return false;
   }
-  return group;
+  return true;
+}
+
+bool formFamilyOnlyReversed(const Datasets& arrays) {
+  const auto sharesFirstAxis = [&](const DatasetInfo* array) {
+    return array->shape.size() == 2 && array->shape[0] == arrays[0]->shape[0];
+  };
+  return arrays.size() > 1 && std::ranges::all_of(arrays, sharesFirstAxis) && !haveOneForm(arrays);
+}
+
+bool couldBeRowValues(const DatasetInfo& dataset) {
+  // The labels of a pandas frame's columns have the role of ids too, but not by name.
+  const bool hasNoOtherUse = dataset.role == Role::Vectors || roleNamed(dataset.name()) == Role::Ids;
+  return hasNoOtherUse && dataset.type.kind != ElementType::Kind::Other && !dataset.shape.empty();
 }
 
 std::string shapeOf(const DatasetChoice& reading) {
   const DatasetInfo& first = reading.sample();
   if (!reading.isFamily) return fmt::format("{} {}", textOf(first.shape), first.type.name());
-  return fmt::format("{} datasets [{}{}] {}", reading.members.size(), first.shape.size() == 2 ? "n, " : "",
+  constexpr std::array<std::string_view, 3> leads{"", "n, ", "1, n, "};
+  return fmt::format("{} datasets [{}{}] {}", reading.members.size(), leads.at(first.shape.size() - 1),
                      first.shape.back(), first.type.name());
 }
 
-DatasetChoice chooseDatasets(const Catalogue& catalogue, std::string selector) {
+DatasetChoice chooseDatasets(const Catalogue& catalogue, LoneList loneList) {
+  std::string selector = catalogue.options().dataset;
   while (selector.ends_with('/')) selector.pop_back();
   if (!selector.empty()) selector = spelling(catalogue, selector.starts_with('/') ? selector : '/' + selector);
 
   const auto datasets = catalogue.datasets();
   if (const auto named = std::ranges::find(datasets, selector, &DatasetInfo::path); named != datasets.end()) {
     if (!named->fault.empty()) throw Error("{}: {}: {}.", catalogue.place(), selector, named->fault);
-    const bool couldBe = named->type.isNumber() && (named->shape.size() == 2 || named->shape.size() == 3);
-    return couldBe ? DatasetChoice{selector, {&*named}} : soleReading(catalogue, {}, selector);
+    if (!named->type.isNumber() || named->shape.empty() || named->shape.size() > 4)
+      refuseWithoutVectors(catalogue, selector);
+    return soleReading(catalogue, {&*named}, selector, loneList);
   }
 
   const auto isChosen = [&](const DatasetInfo& dataset) {
-    return isInside(dataset.path, selector) || (dataset.shape.size() < 3 && matches(dataset, selector));
+    return isInside(dataset.path, selector) || matches(dataset, selector);
   };
-  Members arrays = those(catalogue.arrays(), isChosen);
+  Datasets arrays = those(catalogue.arrays(), isChosen);
   if (arrays.empty()) arrays = those(catalogue.lists(), isChosen);
   const bool isPattern = !arrays.empty() && !isInside(arrays[0]->path, selector);
-  DatasetChoice reading = isPattern && haveOneWidth(arrays)
-                              ? DatasetChoice{selector, arrays, true}
-                              : soleReading(catalogue, readingsOf(catalogue, arrays), selector);
+  if (isPattern) keepFewestAxes(arrays);
+  const bool isFamily = isPattern && haveOneForm(arrays) &&
+                        std::ranges::all_of(arrays, [](const DatasetInfo* array) { return couldBeMember(*array); });
+  DatasetChoice reading =
+      isFamily ? DatasetChoice{selector, arrays, true} : soleReading(catalogue, arrays, selector, loneList);
+  if (selector.empty()) refuseIntegersBesideVectors(catalogue, reading);
   accountForFaults(catalogue, selector, reading);
   return reading;
 }

@@ -4,23 +4,32 @@
 
 namespace coppice {
 
+/// What a file is taken for if its numbers are a single list.
+enum class LoneList : std::uint8_t { CondensedDistances, OneRow };
+
 /// The datasets that are taken for the vectors: one array, or a family with a dataset for each set or row.
 struct DatasetChoice {
   /// A dataset's path, or a pattern in which "*" stands for one name and "**" for any path: "/docs/*", "/*/hidden".
   /// Where that is not enough, "@128" follows to give the width.
   std::string selector;
-  std::vector<const DatasetInfo*> members;
+  Datasets members;
   bool isFamily = false;
 
   /// The first member that opens, which gives the width and the type.
   [[nodiscard]] const DatasetInfo& sample() const;
+  /// Whether the members are called 0, 1, 2 or arr_0, arr_1, arr_2 and so on, as the items of a list are.
+  [[nodiscard]] bool isNumbered() const;
 };
 
-/// The one reading of the file, or of the part that `selector` names. Throws `AmbiguousInput` if there are more.
-[[nodiscard]] DatasetChoice chooseDatasets(const Catalogue& catalogue, std::string selector);
+/// The one reading of the file, or of the part that `InputOptions::dataset` names. Throws `AmbiguousInput` if there are
+/// more.
+[[nodiscard]] DatasetChoice chooseDatasets(const Catalogue& catalogue, LoneList loneList);
 
-/// The deepest group that holds all of them; empty for the root.
-[[nodiscard]] std::string_view commonGroup(std::span<const DatasetInfo* const> members);
+/// Whether the arrays have two axes, and share the length of the first but not of the second.
+[[nodiscard]] bool formFamilyOnlyReversed(const Datasets& arrays);
+
+/// Whether a dataset that has an entry for each row would be worth showing beside them.
+[[nodiscard]] bool couldBeRowValues(const DatasetInfo& dataset);
 
 /// Such as "[3, 30, 24] float32" or "120 datasets [n, 128] float16".
 [[nodiscard]] std::string shapeOf(const DatasetChoice& reading);

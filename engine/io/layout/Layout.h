@@ -1,7 +1,7 @@
 #pragma once
 
+#include "io/FileStamp.h"
 #include "io/Source.h"
-#include "io/hdf5/Hdf5File.h"
 
 namespace coppice {
 
@@ -16,13 +16,19 @@ struct Contents {
   /// Whole sentences on what was left out.
   std::vector<std::string> remarks;
   std::vector<InputWarning> warnings;
+  /// Every file that the input reaches, as it was before its sets were found.
+  std::vector<FileStamp> files;
   std::vector<std::string> rowValueNames;
   std::int64_t layers = 0;
   ElementType type;
   std::int64_t dimensions = 0;
   /// Each set is padded to as many rows as it has columns, as distance matrices would be.
   bool paddedSquare = false;
+  /// The vectors are [k, rows, d] without any padding, as the layers of one set would be.
+  bool couldBeLayers = false;
   bool hasTokens = false;
+  /// The names are those of numbered datasets, and say no more than the sets' order does.
+  bool namesAreNumbers = false;
   /// One for each set.
   std::vector<std::int64_t> rows;
   /// One for each set, or none.
@@ -50,6 +56,10 @@ public:
   /// Closes up the columns of a `paddedSquare` set, as its rows have been.
   virtual void dropPaddingColumns(const Destination& /*set*/) const {}
   [[nodiscard]] virtual std::vector<std::string> tokens(SetIndex set) const = 0;
+  [[nodiscard]] virtual std::vector<std::vector<std::string>> tokensOfRun(SetIndex first, SetIndex count) const;
+  [[nodiscard]] virtual std::vector<std::uint8_t> image(SetIndex set) const;
+  /// The byte at which the rows start, if there is one set and it lies in its file in one piece.
+  [[nodiscard]] virtual std::optional<std::int64_t> storedAt() const { return std::nullopt; }
   [[nodiscard]] virtual std::vector<double> coordinates(SetIndex /*set*/) const { return {}; }
   [[nodiscard]] virtual RowValues rowValues(const std::string& /*name*/, SetIndex /*set*/) const { return {}; }
 
@@ -57,7 +67,7 @@ private:
   Contents contents_;
 };
 
-/// Finds out how a file keeps its sets.
+/// Finds out how a file or a folder keeps its sets.
 [[nodiscard]] std::unique_ptr<Layout> openLayout(const std::filesystem::path& path, const InputOptions& options,
                                                  const Progress& progress);
 

@@ -5,8 +5,14 @@
 
 namespace coppice {
 
-/// A 2-D dataset or a group for each set, or a 1-D dataset for each row of one set.
+/// Companions that run through the stored rows of all a family's members, as a list of lists does. Either may be null.
+struct JoinedCompanions {
+  std::shared_ptr<const Array> tokens;
+  std::shared_ptr<const Array> mask;
+};
+
+/// A dataset or a group for each set, or a dataset of one vector for each row of one set.
 [[nodiscard]] std::unique_ptr<Layout> manyArraysLayout(const Catalogue& catalogue, const DatasetChoice& family,
-                                                       const Progress& progress);
+                                                       const JoinedCompanions& joined, const Progress& progress);
 
 }  // namespace coppice

@@ -1,10 +1,13 @@
 #include "io/layout/OneArrayLayout.h"
 
-#include <tbb/parallel_for_each.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
 #include <numeric>
+
+#include "compute/Parallel.h"
+#include "io/layout/ArrayOpener.h"
 
 namespace coppice {
 namespace {
@@ -15,9 +18,9 @@ std::string_view shortPlace(std::string_view place) {
   return at == std::string_view::npos ? place : place.substr(at + 2);
 }
 
-class StackedLayout final : public Layout {
+class OneArrayLayout final : public Layout {
 public:
-  StackedLayout(Stack stack, bool keepPadding, const Progress& progress) : stack_(std::move(stack)) {
+  OneArrayLayout(Stack stack, const InputOptions& options, const Progress& progress) : stack_(std::move(stack)) {
     const Shape& shape = stack_.vectors->shape();
     Contents& found = contents();
     found.type = stack_.vectors->type();
@@ -26,8 +29,12 @@ public:
     found.paddedSquare = isPadded() && shape[1] == shape[2];
     found.hasTokens = stack_.tokens != nullptr;
     divide();
-    dropPadding(keepPadding, progress);
+    dropPadding(options, progress);
     if (stack_.tokens) placeTokens();
+    for (const auto& [name, open] : stack_.rowValues) found.rowValueNames.push_back(name);
+    if (const std::string advice = stack_.vectors->storageAdvice(); !advice.empty()) {
+      found.warnings.push_back({fmt::format("{} {}", stack_.vectors->place(), advice)});
+    }
   }
 
   void read(std::span<const Destination> sets) const override {
@@ -52,11 +59,9 @@ public:
         out += run.count * rowBytes;
       }
     }
-    const auto readPiece = [&](const Piece& piece) {
-      stack_.vectors->read(piece.run.first * columns, piece.run.count * columns, piece.out);
-    };
-    if (parallel) return tbb::parallel_for_each(pieces, readPiece);
-    std::ranges::for_each(pieces, readPiece);
+    forEach(std::ssize(pieces), parallel ? 1 : std::ssize(pieces), [&](std::int64_t i) {
+      stack_.vectors->read(pieces[i].run.first * columns, pieces[i].run.count * columns, pieces[i].out);
+    });
   }
 
   void dropPaddingColumns(const Destination& set) const override {
@@ -75,14 +80,33 @@ public:
 
   [[nodiscard]] std::vector<std::string> tokens(SetIndex set) const override {
     if (!stack_.tokens) return {};
-    if (!firstTokens_.empty()) return stack_.tokens->strings(firstTokens_[set], contents().rows[set]);
-    std::vector<std::string> stored = stack_.tokens->strings(extents_[set].first, extents_[set].count);
-    std::vector<std::string> kept;
-    for (const Run& run : runsOf(set)) {
-      std::copy_n(std::make_move_iterator(stored.begin() + (run.first - extents_[set].first)), run.count,
-                  std::back_inserter(kept));
+    return stringsIn(*stack_.tokens, tokenRunsOf(set));
+  }
+
+  [[nodiscard]] std::vector<std::vector<std::string>> tokensOfRun(SetIndex first, SetIndex count) const override {
+    std::vector<std::vector<std::string>> all(count);
+    if (!stack_.tokens) return all;
+    std::vector<Run> runs;
+    for (SetIndex set = first; set < first + count; ++set)
+      std::ranges::copy(tokenRunsOf(set), std::back_inserter(runs));
+    std::vector<std::string> joined = stringsIn(*stack_.tokens, runs);
+    auto next = std::make_move_iterator(joined.begin());
+    for (SetIndex i = 0; i < count; ++i) {
+      all[i].assign(next, next + contents().rows[first + i]);
+      next += contents().rows[first + i];
     }
-    return kept;
+    return all;
+  }
+
+  [[nodiscard]] RowValues rowValues(const std::string& name, SetIndex set) const override {
+    const auto found = stack_.rowValues.find(name);
+    return found == stack_.rowValues.end() ? RowValues() : valuesIn(*found->second(), runsOf(set));
+  }
+
+  [[nodiscard]] std::optional<std::int64_t> storedAt() const override {
+    const auto start = stack_.vectors->storedAt();
+    if (!start || extents_.size() != 1 || extents_[0].count != contents().rows[0]) return std::nullopt;
+    return *start + extents_[0].first * contents().dimensions * contents().type.bytes;
   }
 
   [[nodiscard]] std::vector<double> coordinates(SetIndex set) const override {
@@ -106,6 +130,10 @@ private:
     return keptByMask(*stack_.mask, extents_[set]);
   }
 
+  [[nodiscard]] std::vector<Run> tokenRunsOf(SetIndex set) const {
+    return firstTokens_.empty() ? runsOf(set) : std::vector<Run>{{firstTokens_[set], contents().rows[set]}};
+  }
+
   void divide() {
     const Shape& shape = stack_.vectors->shape();
     if (isPadded() && shape[0] > maxSets) {
@@ -124,16 +152,18 @@ private:
     }
   }
 
-  void dropPadding(bool keepPadding, const Progress& progress) {
+  void dropPadding(const InputOptions& options, const Progress& progress) {
     Contents& found = contents();
     if (stack_.mask) {
-      requireShape(stack_.mask->place(), stack_.mask->shape(), shapeOfRows(), "stored row");
+      requireFit(stack_.mask->place(), stack_.mask->shape(), shapeOfRows(), "stored row");
       found.rows = narrowToMask(*stack_.mask, extents_, progress);
       found.description += fmt::format(", less the padding that {} marks", shortPlace(stack_.mask->place()));
       return;
     }
-    if (isPadded() && !stack_.lengths && !keepPadding) {
-      if (const std::int64_t trimmed = trimZeroRows(*stack_.vectors, extents_, progress); trimmed > 0) {
+    if (isPadded() && !stack_.lengths && !options.keepPadding) {
+      const std::int64_t trimmed = trimZeroRows(*stack_.vectors, extents_, !options.asFirstRelease, progress);
+      found.couldBeLayers = trimmed == 0 && extents_.size() > 1 && !options.layer;
+      if (trimmed > 0) {
         found.remarks.push_back(fmt::format(
             "All-zero rows at the ends of sets ({}) are left out as padding; --keep-padding keeps them.", trimmed));
       }
@@ -145,15 +175,15 @@ private:
   void placeTokens() {
     const Shape& shape = stack_.tokens->shape();
     const std::vector<std::int64_t>& rows = contents().rows;
-    if (shape == shapeOfRows()) return;
+    if (fits(shape, shapeOfRows())) return;
     const auto fitsSlot = [&](std::int64_t count) { return count <= shape[1]; };
-    if (shape == Shape{std::reduce(rows.begin(), rows.end())}) {
+    if (listLength(shape) == std::reduce(rows.begin(), rows.end())) {
       std::exclusive_scan(rows.begin(), rows.end(), std::back_inserter(firstTokens_), std::int64_t{0});
     } else if (!isPadded() && shape.size() == 2 && shape[0] == std::ssize(rows) &&
                std::ranges::all_of(rows, fitsSlot)) {
       for (std::int64_t i = 0; i < shape[0]; ++i) firstTokens_.push_back(i * shape[1]);
-    } else if (shape != Shape{stack_.vectors->size() / contents().dimensions}) {
-      requireShape(stack_.tokens->place(), shape, shapeOfRows(), "stored row");
+    } else if (listLength(shape) != stack_.vectors->size() / contents().dimensions) {
+      requireFit(stack_.tokens->place(), shape, shapeOfRows(), "stored row");
     }
   }
 
@@ -166,8 +196,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Layout> oneArrayLayout(Stack stack, bool keepPadding, const Progress& progress) {
-  return std::make_unique<StackedLayout>(std::move(stack), keepPadding, progress);
+std::unique_ptr<Layout> oneArrayLayout(Stack stack, const InputOptions& options, const Progress& progress) {
+  return std::make_unique<OneArrayLayout>(std::move(stack), options, progress);
 }
 
 }  // namespace coppice

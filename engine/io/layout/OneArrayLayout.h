@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <map>
+
 #include "io/layout/Layout.h"
 #include "io/layout/RowRuns.h"
 
@@ -9,14 +12,17 @@ namespace coppice {
 struct Stack {
   /// What the description calls the vectors.
   std::string name;
-  std::unique_ptr<const Array> vectors;
+  std::unique_ptr<Array> vectors;
   std::optional<Numbers> offsets;
   std::optional<Numbers> lengths;
   std::unique_ptr<const Array> mask;
   std::unique_ptr<const Array> tokens;
   std::unique_ptr<const Array> coordinates;
+  /// Each opens an array with an entry for each stored row.
+  std::map<std::string, std::function<std::unique_ptr<Array>()>> rowValues;
 };
 
-[[nodiscard]] std::unique_ptr<Layout> oneArrayLayout(Stack stack, bool keepPadding, const Progress& progress);
+[[nodiscard]] std::unique_ptr<Layout> oneArrayLayout(Stack stack, const InputOptions& options,
+                                                     const Progress& progress);
 
 }  // namespace coppice

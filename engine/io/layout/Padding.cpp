@@ -1,8 +1,7 @@
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cstring>
 
+#include "compute/Parallel.h"
 #include "core/Error.h"
 #include "io/Buffer.h"
 #include "io/layout/RowRuns.h"
@@ -36,8 +35,10 @@ bool isZero(const std::byte* row, std::size_t bytes, Scalar scalar) {
   return (bits & ~signs) == 0;
 }
 
-/// Reads backwards in growing steps, so that a set without padding costs one row.
-void trimRun(const Array& vectors, Run& run, Buffer<std::byte>& buffer, const Progress& progress) {
+enum class End : std::uint8_t { First, Last };
+
+/// Reads inwards in growing steps, so that a set without padding costs one row.
+void trimRun(const Array& vectors, Run& run, End end, Buffer<std::byte>& buffer, const Progress& progress) {
   const std::int64_t columns = vectors.shape().back();
   const Scalar scalar = vectors.type().scalar();
   const std::size_t rowBytes = columns * bytesOf(scalar);
@@ -45,9 +46,11 @@ void trimRun(const Array& vectors, Run& run, Buffer<std::byte>& buffer, const Pr
     progress.throwIfCancelled();
     const std::int64_t count = std::min(step, run.count);
     std::byte* rows = buffer.reset(count * rowBytes).data();
-    vectors.read((run.first + run.count - count) * columns, count * columns, rows);
-    for (std::int64_t i = count - 1; i >= 0; --i, --run.count) {
-      if (!isZero(rows + i * rowBytes, rowBytes, scalar)) return;
+    vectors.read((end == End::First ? run.first : run.first + run.count - count) * columns, count * columns, rows);
+    for (std::int64_t i = 0; i < count; ++i) {
+      if (!isZero(rows + (end == End::First ? i : count - 1 - i) * rowBytes, rowBytes, scalar)) return;
+      --run.count;
+      if (end == End::First) ++run.first;
     }
   }
 }
@@ -79,27 +82,29 @@ std::vector<std::int64_t> narrowToMask(const Array& mask, std::span<Run> runs, c
   return kept;
 }
 
-std::int64_t trimZeroRows(const Array& vectors, std::span<Run> runs, const Progress& progress) {
+std::int64_t trimZeroRows(const Array& vectors, std::span<Run> runs, bool bothEnds, const Progress& progress) {
   const std::int64_t slot = vectors.shape()[1];
   if (slot > maxRows) return 0;
-  const auto trimAll = [&](const tbb::blocked_range<std::size_t>& range) {
-    Buffer<std::byte> buffer;
-    for (std::size_t i = range.begin(); i < range.end(); ++i) trimRun(vectors, runs[i], buffer, progress);
-  };
-  constexpr std::size_t step = 1024;
-  for (std::size_t first = 0; first < runs.size(); first += step) {
-    progress.report(static_cast<double>(first) / static_cast<double>(runs.size()));
-    const tbb::blocked_range<std::size_t> range(first, std::min(first + step, runs.size()), 32);
-    vectors.readsInParallel() ? tbb::parallel_for(range, trimAll) : trimAll(range);
+  constexpr std::int64_t step = 1024;
+  for (std::int64_t done = 0; done < std::ssize(runs); done += step) {
+    progress.report(static_cast<double>(done) / static_cast<double>(runs.size()));
+    forRuns(std::min(step, std::ssize(runs) - done), vectors.readsInParallel() ? 32 : step,
+            [&](std::int64_t first, std::int64_t last) {
+              Buffer<std::byte> buffer;
+              for (Run& run : runs.subspan(done + first, last - first)) {
+                if (bothEnds) trimRun(vectors, run, End::First, buffer, progress);
+                trimRun(vectors, run, End::Last, buffer, progress);
+              }
+            });
   }
 
   // A square of zeros among full squares is a matrix of distances between equal items, not an empty set.
   const auto isPartial = [&](const Run& run) { return run.count > 0 && run.count < slot; };
   const bool matrices = slot == vectors.shape()[2] && std::ranges::none_of(runs, isPartial);
   std::int64_t trimmed = 0;
-  for (Run& run : runs) {
-    if (matrices) run.count = slot;
-    trimmed += slot - run.count;
+  for (std::int64_t set = 0; set < std::ssize(runs); ++set) {
+    if (runs[set].count == 0) runs[set] = {set * slot, matrices ? slot : 0};
+    trimmed += slot - runs[set].count;
   }
   return trimmed;
 }

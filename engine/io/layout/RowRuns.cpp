@@ -1,10 +1,11 @@
 #include "io/layout/RowRuns.h"
 
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "core/Error.h"
 #include "io/InputFile.h"
-#include "io/Npy.h"
+#include "io/containers/Npy.h"
 #include "io/layout/Layout.h"
 
 namespace coppice {
@@ -49,6 +50,13 @@ Numbers readNumbers(const std::filesystem::path& path) {
   return kind == FileKind::Npy ? readNumbers(*openNpy(path)) : readJsonList(path);
 }
 
+bool divides(const Numbers& numbers, bool asOffsets, const Shape& vectors) {
+  const std::vector<std::int64_t>& values = numbers.values;
+  if (asOffsets) return !values.empty() && values.back() == vectors[0];
+  if (vectors.size() == 3) return std::ssize(values) == vectors[0];
+  return std::accumulate(values.begin(), values.end(), 0.0) == static_cast<double>(vectors[0]);
+}
+
 std::vector<Run> wholeRuns(const Shape& vectors) {
   if (vectors.size() == 2) return {{0, vectors[0]}};
   std::vector<Run> runs(vectors[0]);
@@ -58,6 +66,9 @@ std::vector<Run> wholeRuns(const Shape& vectors) {
 
 std::vector<Run> runsFromOffsets(const Numbers& offsets, const Shape& vectors) {
   const auto& [place, values] = offsets;
+  if (!values.empty() && values[0] == 1) {
+    throw Error("{} starts at 1, as R, Julia and MATLAB count. It must start with 0, so subtract 1 from each.", place);
+  }
   if (values.empty() || values[0] != 0) {
     throw Error("{} must start with 0 and end with the number of rows, {}.", place, vectors[0]);
   }
@@ -101,6 +112,27 @@ std::vector<Run> runsFromLengths(const Numbers& lengths, const Shape& vectors) {
     throw Error("{}: the lengths add up to {}, but there are {} rows.", place, next, vectors[0]);
   }
   return runs;
+}
+
+std::vector<std::string> stringsIn(const Array& array, std::span<const Run> runs) {
+  std::vector<std::string> kept;
+  if (runs.empty()) return kept;
+  // One read that spans the holes is quicker than one for each part.
+  const std::int64_t first = runs.front().first;
+  std::vector<std::string> stored = array.strings(first, runs.back().first + runs.back().count - first);
+  if (runs.size() == 1) return stored;
+  for (const Run& run : runs) {
+    std::copy_n(std::make_move_iterator(stored.begin() + (run.first - first)), run.count, std::back_inserter(kept));
+  }
+  return kept;
+}
+
+RowValues valuesIn(const Array& array, std::span<const Run> runs) {
+  if (array.type().isInteger() || !array.type().isNumber()) return {.classes = stringsIn(array, runs)};
+  RowValues values;
+  for (const Run& run : runs)
+    std::ranges::copy(array.doubles(run.first, run.count), std::back_inserter(values.numbers));
+  return values;
 }
 
 }  // namespace coppice

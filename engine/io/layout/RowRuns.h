@@ -4,7 +4,7 @@
 #include <span>
 
 #include "core/Progress.h"
-#include "io/Array.h"
+#include "io/Source.h"
 
 /// How the rows of one array, [T, d] or [S, N, d], fall into sets.
 namespace coppice {
@@ -25,6 +25,9 @@ struct Numbers {
 /// From a .npy file or a JSON list.
 [[nodiscard]] Numbers readNumbers(const std::filesystem::path& path);
 
+/// Whether the numbers, as offsets or else as lengths, account for vectors of this shape.
+[[nodiscard]] bool divides(const Numbers& numbers, bool asOffsets, const Shape& vectors);
+
 /// A run for each slice of [S, N, d], or one for all of [T, d].
 [[nodiscard]] std::vector<Run> wholeRuns(const Shape& vectors);
 [[nodiscard]] std::vector<Run> runsFromOffsets(const Numbers& offsets, const Shape& vectors);
@@ -35,7 +38,12 @@ struct Numbers {
 /// Narrows each run to the first and last rows that the mask keeps, and returns how many it keeps of each.
 [[nodiscard]] std::vector<std::int64_t> narrowToMask(const Array& mask, std::span<Run> runs, const Progress& progress);
 
-/// Takes the all-zero rows off the end of each run of [S, N, d], and returns how many they were.
-[[nodiscard]] std::int64_t trimZeroRows(const Array& vectors, std::span<Run> runs, const Progress& progress);
+/// Takes the all-zero rows off the end of each run of [S, N, d], or off both ends, and returns how many they were.
+[[nodiscard]] std::int64_t trimZeroRows(const Array& vectors, std::span<Run> runs, bool bothEnds,
+                                        const Progress& progress);
+
+/// These parts of an array that has an entry for each stored row.
+[[nodiscard]] std::vector<std::string> stringsIn(const Array& array, std::span<const Run> runs);
+[[nodiscard]] RowValues valuesIn(const Array& array, std::span<const Run> runs);
 
 }  // namespace coppice

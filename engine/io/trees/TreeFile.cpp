@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "io/InputFile.h"
-#include "io/Npy.h"
 #include "io/ResultFile.h"
+#include "io/containers/Npy.h"
 #include "io/hdf5/Hdf5File.h"
 #include "io/trees/CheckedTree.h"
 #include "io/trees/TreeText.h"

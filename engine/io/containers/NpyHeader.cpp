@@ -2,7 +2,7 @@
 #include <charconv>
 
 #include "core/Error.h"
-#include "io/Npy.h"
+#include "io/containers/Npy.h"
 
 namespace coppice {
 namespace {
@@ -13,7 +13,8 @@ void skip(std::string_view& text, std::string_view characters) {
 
 /// What follows a key in the header, which is the text of a Python dictionary.
 std::string_view valueOf(std::string_view dictionary, std::string_view key) {
-  const std::size_t at = dictionary.find(key);
+  // The fields of a record stand in "descr", and may have any name.
+  const std::size_t at = key == "descr" ? dictionary.find(key) : dictionary.rfind(key);
   if (at == std::string_view::npos) throw Error("its header has no {}", key);
   dictionary.remove_prefix(at + key.size());
   skip(dictionary, "'\"");
@@ -21,25 +22,29 @@ std::string_view valueOf(std::string_view dictionary, std::string_view key) {
   return dictionary;
 }
 
-ElementType parseType(std::string_view text) {
-  if (text.starts_with('[')) throw Error("it holds records, not plain numbers");
+/// A header with only its type filled in.
+NpyHeader parseType(std::string_view text) {
+  using enum ElementType::Kind;
+  if (text.starts_with('[')) return {.form = "records"};
   skip(text, "'\"");
   text = text.substr(0, text.find_first_of("'\""));
   const bool bigEndian = text.starts_with('>');
   skip(text, "<>|=");
-  if (text.starts_with('O')) {
-    throw Error("it holds pickled Python objects. Save numpy.concatenate(sets), and give their sizes with --lengths");
-  }
-  using enum ElementType::Kind;
+  if (text.starts_with('O')) return {.form = "pickled Python objects"};
   // NumPy has no bfloat16 of its own, and saves that of ml_dtypes as two opaque bytes.
-  if (text == "V2") return {BFloat, 2, bigEndian};
-  if (text == "b1") return {Unsigned, 1};
+  if (text == "V2") return {{BFloat, 2, bigEndian}};
+  if (text == "b1") return {{Unsigned, 1}};
+  if (text.starts_with('U') || text.starts_with('S')) {
+    TextCells cells{0, text[0] == 'U'};
+    std::from_chars(text.data() + 1, text.data() + text.size(), cells.characters);
+    if (cells.characters > 0) return {{Text, 0, bigEndian}, cells};
+  }
   if (text.size() == 2 && std::string_view("1248").find(text[1]) != std::string_view::npos) {
     const auto bytes = static_cast<std::uint8_t>(text[1] - '0');
-    if (text[0] == 'f' && bytes > 1) return {Float, bytes, bigEndian};
-    if (text[0] == 'i' || text[0] == 'u') return {text[0] == 'i' ? Signed : Unsigned, bytes, bigEndian};
+    if (text[0] == 'f' && bytes > 1) return {{Float, bytes, bigEndian}};
+    if (text[0] == 'i' || text[0] == 'u') return {{text[0] == 'i' ? Signed : Unsigned, bytes, bigEndian}};
   }
-  throw Error("its type \"{}\" is neither an integer nor float16, bfloat16, float32 or float64", text.substr(0, 16));
+  return {.form = "values that are neither integers nor float16, bfloat16, float32 or float64"};
 }
 
 Shape parseShape(std::string_view text) {
@@ -69,9 +74,11 @@ NpyHeader parseNpyHeader(std::string_view bytes) {
   const std::string_view dictionary = bytes.substr(start, length);
   const std::string_view order = valueOf(dictionary, "fortran_order");
   if (!order.starts_with("True") && !order.starts_with("False")) throw Error("its header's fortran_order is damaged");
-  const ElementType type = parseType(valueOf(dictionary, "descr"));
-  return {type, parseShape(valueOf(dictionary, "shape")), order.starts_with("True"),
-          static_cast<std::int64_t>(start + length)};
+  NpyHeader header = parseType(valueOf(dictionary, "descr"));
+  header.shape = parseShape(valueOf(dictionary, "shape"));
+  header.fortranOrder = order.starts_with("True");
+  header.dataOffset = static_cast<std::int64_t>(start + length);
+  return header;
 }
 
 }  // namespace coppice

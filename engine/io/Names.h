@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace coppice {
+
+/// Compares runs of digits by value ("doc2" before "doc10"), and puts a group's members before whatever shares the
+/// start of its name.
+[[nodiscard]] bool inNaturalOrder(std::string_view a, std::string_view b);
+
+/// Changes only A to Z, whatever the locale.
+[[nodiscard]] std::string lowerCase(std::string_view text);
+
+/// Whether `path` lies at any depth below `group`. The root is the empty group.
+[[nodiscard]] bool isInside(std::string_view path, std::string_view group);
+
+/// Text that is not valid Unicode ends at the fault, with U+FFFD.
+[[nodiscard]] std::string utf8Of(std::u16string_view text);
+[[nodiscard]] std::string utf8Of(std::u32string_view text);
+
+}  // namespace coppice

@@ -1,0 +1,82 @@
+#include "io/containers/FileType.h"
+
+#include <array>
+
+namespace coppice {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Signature {
+  std::string_view start;
+  std::string_view advice;
+};
+
+constexpr std::string_view pickle =
+    "is a pickle, which only Python can read. Convert it: torch.save([torch.as_tensor(x) for x in "
+    "pickle.load(open(path, \"rb\"))], \"sets.pt\")";
+constexpr std::string_view arrow =
+    "is an Arrow (Feather) table. Convert it: numpy.save(\"rows.npy\", "
+    "numpy.vstack(pandas.read_feather(path)[column]))";
+constexpr std::string_view utf16 = "is UTF-16 (\"Unicode text\"). Save it as CSV in UTF-8.";
+constexpr std::string_view json =
+    "is JSON or a printed array, not a table. Convert it: numpy.save(\"rows.npy\", json.load(open(path)))";
+
+/// The first that matches counts.
+constexpr std::array signatures{
+    Signature{"version https://git-lfs",
+              "is a Git LFS pointer, not the data that it stands for. Fetch that: git lfs pull"},
+    Signature{"\x80\x02\x8a\x0a\x6c\xfc\x9c\x46",
+              "is in PyTorch's old format, a bare pickle. Save it again: torch.save(torch.load(path), \"new.pt\")"},
+    Signature{"\x80\x02", pickle},
+    Signature{"\x80\x03", pickle},
+    Signature{"\x80\x04", pickle},
+    Signature{"\x80\x05", pickle},
+    Signature{
+        "PAR1",
+        "is a Parquet table. Convert it: numpy.save(\"rows.npy\", numpy.vstack(pandas.read_parquet(path)[column]))"},
+    Signature{"ARROW1", arrow},
+    Signature{"FEA1", arrow},
+    Signature{"\xff\xff\xff\xff",
+              "is an Arrow stream, as Hugging Face datasets are. Convert it: numpy.save(\"rows.npy\", "
+              "numpy.vstack(pyarrow.ipc.open_stream(path).read_pandas()[column]))"},
+    Signature{"MATLAB 5.0", "is in MATLAB's older format. Save it again: save(\"new.mat\", \"X\", \"-v7.3\")"},
+    Signature{"\x1f\x8b\x08", "is compressed with gzip. Unpack it: gunzip. For R's .rds, use write.csv(readRDS(path))"},
+    Signature{"\xff\xfe", utf16},
+    Signature{"\xfe\xff", utf16},
+    Signature{"[[", json},
+    Signature{"[{", json},
+    Signature{"[\n", json},
+    Signature{"{\"", json},
+    Signature{"{\n", json},
+    Signature{"<!DOCTYPE", "is a web page, not the data. Download it again."},
+};
+
+const Signature* signatureOf(std::string_view start) {
+  const auto* found =
+      std::ranges::find_if(signatures, [&](const Signature& signature) { return start.starts_with(signature.start); });
+  return found == signatures.end() ? nullptr : found;
+}
+
+}  // namespace
+
+FileType typeOf(const InputFile& file) {
+  const std::string start = file.text(0, 512);
+  if (start.empty()) return FileType::Foreign;
+  if (start.starts_with("PK\3\4") || start.starts_with("PK\5\6")) return FileType::Zip;
+  // Its header is JSON, after eight bytes that give the header's length.
+  if (start.size() > 8 && start.substr(5, 4) == "\0\0\0{"sv) return FileType::Safetensors;
+  const FileKind kind = kindOfFile(file);
+  if (kind != FileKind::Other) return kind == FileKind::Npy ? FileType::Npy : FileType::Hdf5;
+  const auto isBinary = [](unsigned char c) { return c < '\t' || (c > '\r' && c < 0x1a); };
+  return signatureOf(start) != nullptr || std::ranges::any_of(start, isBinary) ? FileType::Foreign : FileType::Text;
+}
+
+std::string whyNotRead(const InputFile& file) {
+  if (file.size() == 0) return "is empty.";
+  if (const Signature* signature = signatureOf(file.text(0, 32))) return std::string(signature->advice);
+  return "is not HDF5, .npy, .npz, .safetensors, .pt or a table of text. If it is raw numbers, as numpy.memmap and "
+         "tofile write, give them a header: numpy.save(\"rows.npy\", numpy.memmap(path, dtype, \"r\").reshape(-1, d))";
+}
+
+}  // namespace coppice

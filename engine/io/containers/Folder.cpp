@@ -1,0 +1,62 @@
+#include "io/containers/Folder.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "core/Error.h"
+#include "io/Names.h"
+#include "io/Source.h"
+#include "io/containers/FileType.h"
+
+namespace coppice {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array<std::string_view, 3> textSuffixes{".csv", ".tsv", ".txt"};
+
+/// For a file whose suffix says nothing, such as "shard.bin" from `torch.save`.
+bool holdsArrays(const fs::path& path) {
+  try {
+    const FileType type = typeOf(InputFile(path));
+    return type == FileType::Hdf5 || type == FileType::Npy || type == FileType::Safetensors ||
+           (type == FileType::Zip && path.extension() == ".bin");
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+FolderListing listFolder(const fs::path& folder, const Progress& progress) {
+  std::vector<std::string> arrays;
+  std::map<std::string, std::vector<std::string>> tables;
+  std::int64_t seen = 0;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    progress.throwIfCancelled();
+    std::string name = entry->path().filename().string();
+    if (name.starts_with('.') || name.ends_with(".doclens.npy")) continue;
+    ++seen;
+    if (std::error_code unknown; entry->is_directory(unknown)) continue;
+    const std::string suffix = lowerCase(entry->path().extension().string());
+    if (std::ranges::count(textSuffixes, suffix) > 0) {
+      if (!lowerCase(name).starts_with("readme")) tables[suffix].push_back(std::move(name));
+    } else if (std::ranges::count(inputSuffixes(), suffix) > 0 || holdsArrays(entry->path())) {
+      arrays.push_back(std::move(name));
+    }
+  }
+  if (error) throw Error("{} cannot be listed: {}.", folder.string(), error.message());
+  if (arrays.empty() && !tables.empty()) {
+    arrays = std::ranges::max_element(tables, {}, [](const auto& group) { return group.second.size(); })->second;
+  }
+
+  std::ranges::sort(arrays, inNaturalOrder);
+  FolderListing listing{{}, seen - std::ssize(arrays)};
+  listing.members.reserve(arrays.size());
+  for (const std::string& name : arrays) listing.members.push_back(stampOf(folder / name));
+  return listing;
+}
+
+}  // namespace coppice

@@ -1,0 +1,44 @@
+#include "io/containers/Hdf5Container.h"
+
+#include "io/ResultFormat.h"
+
+namespace coppice {
+namespace {
+
+/// pandas keeps a frame's index in `axis1` and its numbers in `block0_values` or, as a table, in records.
+void markPandasFrames(const Hdf5File& file, std::vector<DatasetInfo>& datasets) {
+  std::erase_if(datasets,
+                [](const DatasetInfo& dataset) { return dataset.path.find("/_i_table/") != std::string::npos; });
+  for (DatasetInfo& dataset : datasets) {
+    const std::string_view name = dataset.name();
+    const bool isPart = name.starts_with("axis") || name.ends_with("_items") || name == "table";
+    if (!isPart || !file.textAttribute("pandas_type", std::string(dataset.group()) + '/')) continue;
+    if (name == "table") {
+      dataset.form = "a pandas table (save it with format=\"fixed\")";
+    } else {
+      dataset.role = name == "axis1" ? Role::Tokens : Role::Ids;
+    }
+  }
+}
+
+}  // namespace
+
+Inventory Hdf5Container::list(std::string_view firstPath, const Progress& progress) const {
+  Inventory inventory;
+  inventory.datasets = file_.datasets(progress, firstPath, &inventory.files);
+  markPandasFrames(file_, inventory.datasets);
+  return inventory;
+}
+
+std::shared_ptr<const Container> openHdf5(const InputFile& file, bool asStored) {
+  Hdf5File hdf5(file.path());
+  if (const auto product = productOf(hdf5)) {
+    return std::make_shared<Hdf5Container>(std::move(hdf5),
+                                           product == Product::Trees ? Maker::CoppiceTrees : Maker::CoppicePooled);
+  }
+  if (!asStored && file.text(0, 6) == "MATLAB") return openMatlab(std::move(hdf5));
+  if (!asStored && hdf5.textAttribute("encoding-type") == "anndata") return openAnnData(std::move(hdf5));
+  return std::make_shared<Hdf5Container>(std::move(hdf5));
+}
+
+}  // namespace coppice

@@ -1,0 +1,69 @@
+#include "io/containers/Torch.h"
+
+#include <unordered_map>
+
+#include "core/Error.h"
+#include "io/containers/ArrayTable.h"
+#include "io/containers/StoredArray.h"
+
+namespace coppice {
+namespace {
+
+TorchContents contentsOf(const ZipContent& pickle, const std::string& file) {
+  constexpr std::int64_t mostBytes = 1'000'000'000;
+  if (pickle.size > mostBytes)
+    throw Error("{} has a pickle of {} bytes; the limit is {}.", file, pickle.size, mostBytes);
+  const std::string bytes = pickle.head(pickle.size);
+  try {
+    return parseTorchPickle(bytes);
+  } catch (const Error& error) {
+    throw Error("{} cannot be read: {}.", file, error.what());
+  }
+}
+
+ArrayTable::Entry entryFor(SavedTensor tensor, const ZipContent& storage) {
+  DatasetInfo dataset{std::move(tensor.path), tensor.strides.shape, tensor.type};
+  return {std::move(dataset),
+          [storage, strides = std::move(tensor.strides)](std::string place, const DatasetInfo& info) {
+            return viewOf(storedArray(std::move(place), {storage.size / info.type.bytes}, info.type, storage.open(),
+                                      storage.offset, storage.offset + storage.size),
+                          strides);
+          }};
+}
+
+}  // namespace
+
+std::shared_ptr<const Container> openTorch(const std::filesystem::path& path, std::span<const ZipMember> members,
+                                           const ZipMember& pickle) {
+  const std::string file = path.string();
+  TorchContents contents = contentsOf(pickle.content, file);
+
+  const std::string folder = pickle.name.substr(0, pickle.name.rfind('/') + 1);
+  std::unordered_map<std::string_view, const ZipContent*> byName;
+  for (const ZipMember& member : members) byName.emplace(member.name, &member.content);
+  const auto order = byName.find(folder + "byteorder");
+  const bool bigEndian = order != byName.end() && order->second->head(3) == "big";
+
+  std::vector<ArrayTable::Entry> entries;
+  entries.reserve(contents.tensors.size() + contents.lists.size());
+  for (SavedTensor& tensor : contents.tensors) {
+    const auto storage = byName.find(fmt::format("{}data/{}", folder, tensor.storage));
+    if (storage == byName.end()) {
+      throw Error("{}: its storage, \"{:.80}\", is missing.", placeOf(file, tensor.path), tensor.storage);
+    }
+    if (const std::int64_t elements = storage->second->size / tensor.type.bytes; tensor.extent > elements) {
+      throw Error("{}: the shape {} with strides {} from {} reaches past its storage of {} numbers.",
+                  placeOf(file, tensor.path), textOf(tensor.strides.shape), textOf(tensor.strides.steps),
+                  tensor.strides.offset, elements);
+    }
+    tensor.type.bigEndian = bigEndian;
+    entries.push_back(entryFor(std::move(tensor), *storage->second));
+  }
+  for (SavedList& list : contents.lists) {
+    std::visit([&](auto& values) { entries.push_back(entryOf(list.path, list.shape, std::move(values))); },
+               list.values);
+  }
+  return std::make_shared<ArrayTable>(path, std::move(entries));
+}
+
+}  // namespace coppice

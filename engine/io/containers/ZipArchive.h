@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/Progress.h"
+#include "io/InputFile.h"
+
+namespace coppice {
+
+class ZipArchive;
+
+/// Where the content of one file in a zip archive lies.
+struct ZipContent {
+  /// Null where the member is stored as it is, and so is a part of `file`.
+  std::shared_ptr<ZipArchive> compressedIn;
+  std::shared_ptr<const InputFile> file;
+  std::int64_t index = 0;
+  /// Where it starts in what `open` gives.
+  std::int64_t offset = 0;
+  std::int64_t size = 0;
+
+  [[nodiscard]] std::shared_ptr<const Bytes> open() const;
+  /// Its first bytes, or all if it has fewer.
+  [[nodiscard]] std::string head(std::int64_t bytes) const;
+};
+
+struct ZipMember {
+  std::string name;
+  ZipContent content;
+};
+
+/// Throws if the archive is cut off, damaged or encrypted.
+[[nodiscard]] std::vector<ZipMember> listZip(const std::shared_ptr<const InputFile>& file, const Progress& progress);
+
+}  // namespace coppice

@@ -1,0 +1,102 @@
+#include "io/layout/FileLayout.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/layout/Assembly.h"
+#include "io/layout/Orientation.h"
+#include "tree/compare/LinkageCheck.h"
+
+namespace coppice {
+namespace {
+
+bool isLinkage(const Layout& layout) {
+  const Contents& contents = layout.contents();
+  if (contents.dimensions != 4 || contents.rows.empty() || contents.rows[0] < 2 || contents.rows[0] > maxRows)
+    return false;
+  // Wide enough for any type.
+  std::vector<double> stored(4 * contents.rows[0]);
+  const Destination first{0, reinterpret_cast<std::byte*>(stored.data())};
+  try {
+    layout.read({&first, 1});
+  } catch (const Error&) {
+    // The set is reported, or left out, when its turn comes.
+    return false;
+  }
+  std::vector<double> matrix(stored.size());
+  SetView{stored.data(), layout.scalarOf(0), 1, static_cast<std::int32_t>(stored.size())}.readRow(0, matrix.data());
+  return !flawIn(matrix);
+}
+
+void addWarnings(const Catalogue& catalogue, Layout& layout) {
+  Contents& contents = layout.contents();
+  const auto warn = [&](std::string_view text, bool InputOptions::*remedy) {
+    InputWarning& warning = contents.warnings.emplace_back(fmt::format("{} {}", catalogue.place(), text));
+    if (remedy != nullptr) warning.remedy.emplace(catalogue.options()).*remedy = true;
+  };
+  if (catalogue.maker() == Maker::Matlab && !catalogue.opener().rule.reversed) {
+    warn(
+        "is from MATLAB, and MATLAB reverses the axes: each of its columns is taken for a vector. If its rows are the "
+        "vectors, pass --transpose.",
+        &InputOptions::transpose);
+  }
+  if (contents.type.isInteger() && contents.type.bytes == 2) {
+    warn("holds 16-bit integers, which are read as such. If they are the bits of bfloat16 numbers, pass --bfloat16.",
+         &InputOptions::bfloat16);
+  }
+  if (isLinkage(layout)) {
+    warn("looks like a linkage matrix, not vectors. To check that tree against Coppice's, use compare VECTORS TREES.",
+         nullptr);
+  }
+}
+
+/// Reverses the catalogue's axes where the file shows that they are reversed, and remarks on it.
+DatasetChoice chooseAndOrient(Catalogue& catalogue, LoneList loneList, std::vector<std::string>& remarks) {
+  if (catalogue.maker() == Maker::Matlab && catalogue.mayGuessAxes() && formFamilyOnlyReversed(catalogue.arrays()) &&
+      !commonGroup(catalogue.arrays()).empty()) {
+    catalogue.reverseAxes();
+    remarks.emplace_back("The axes are read in reverse, since only so do the cells have one width.");
+  }
+  DatasetChoice reading = chooseDatasets(catalogue, loneList);
+  if (const auto witness = witnessOfReversal(catalogue, reading)) {
+    catalogue.reverseAxes();
+    remarks.push_back(fmt::format("The axes are read in reverse, since only so does {} fit.", *witness));
+  }
+  return reading;
+}
+
+}  // namespace
+
+std::unique_ptr<Layout> fileLayout(const std::filesystem::path& path, const std::shared_ptr<const Container>& container,
+                                   const InputOptions& options, LoneList loneList, const Progress& progress) {
+  if (container->maker() == Maker::CoppiceTrees) {
+    throw Error("{} holds Coppice's trees, not vectors. The window opens it, and compare takes it as TREES.",
+                path.string());
+  }
+  Inventory inventory = container->list(options.dataset, progress);
+  std::vector<FileStamp> files;
+  std::ranges::transform(inventory.files, std::back_inserter(files), stampOf);
+  Catalogue catalogue(path.string(), container, std::move(inventory.datasets), options);
+  const DatasetChoice reading = chooseAndOrient(catalogue, loneList, inventory.remarks);
+
+  std::int64_t layers = 0;
+  if (options.layer || options.bfloat16) {
+    // An option that does not suit the vectors is one error now, and not one for each set.
+    std::ignore = catalogue.opener().vectors(reading.sample().path);
+    Strides stored = stridesOf(*container->open(reading.sample().path));
+    layers = catalogue.opener().rule.apply(stored);
+  }
+  auto layout = assemble(catalogue, reading, loneList, progress);
+  Contents& contents = layout->contents();
+  contents.layers = layers;
+  contents.files = std::move(files);
+  contents.remarks.insert(contents.remarks.begin(), inventory.remarks.begin(), inventory.remarks.end());
+  if (options.layer)
+    contents.description = fmt::format("layer {} of {} in {}", *options.layer, layers, contents.description);
+  if (options.transpose) contents.description += ", with the axes reversed";
+  addWarnings(catalogue, *layout);
+  return layout;
+}
+
+}  // namespace coppice

@@ -1,0 +1,230 @@
+#include "io/layout/FolderSurvey.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <unordered_set>
+
+#include "compute/Parallel.h"
+#include "io/containers/Folder.h"
+#include "io/layout/FileLayout.h"
+#include "io/layout/Refusals.h"
+
+namespace coppice {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// What opening one file showed.
+struct Look {
+  Maker maker = Maker::Unknown;
+  Contents contents;
+  std::vector<Scalar> scalars;
+  std::optional<std::int64_t> storedAt;
+  std::string fault;
+};
+
+Look lookAt(const FileStamp& file, const InputOptions& options, const Progress& progress) {
+  Look look;
+  try {
+    const auto container = openContainer(file.path, false, progress);
+    look.maker = container->maker();
+    const auto layout = fileLayout(file.path, container, options, LoneList::OneRow, progress);
+    for (SetIndex set = 0; set < std::ssize(layout->contents().rows); ++set)
+      look.scalars.push_back(layout->scalarOf(set));
+    look.storedAt = layout->storedAt();
+    look.contents = std::move(layout->contents());
+    // They would keep the file open.
+    look.contents.images = nullptr;
+  } catch (const AmbiguousInput&) {
+    throw;
+  } catch (const Error& error) {
+    look.fault = error.what();
+    look.contents.rows = {0};
+    look.scalars = {Scalar::Float32};
+  }
+  return look;
+}
+
+/// Adds up the files' contents, in their order.
+class Tally {
+public:
+  void add(const FileStamp& file, Look look) {
+    survey_.members.push_back({std::ssize(all_.rows), look.contents.type, look.storedAt});
+    all_.files.push_back(file);
+    if (look.fault.empty()) {
+      agree(file.path, look.contents);
+      addNotes(file.path, look.contents);
+    } else {
+      if (faults_++ == 0) firstFault_ = look.fault;
+      survey_.members.back().fault = std::make_unique<const std::string>(std::move(look.fault));
+    }
+    const Contents& own = look.contents;
+    if (std::ssize(all_.rows) + std::ssize(own.rows) > maxSets)
+      throw Error("{} takes its folder past the limit of {} sets.", file.path, maxSets);
+    if (!own.grids.empty()) all_.grids.resize(all_.rows.size());
+    all_.grids.insert(all_.grids.end(), own.grids.begin(), own.grids.end());
+    all_.rows.insert(all_.rows.end(), own.rows.begin(), own.rows.end());
+    survey_.scalars.insert(survey_.scalars.end(), look.scalars.begin(), look.scalars.end());
+    reached_.insert(reached_.end(), own.files.begin(), own.files.end());
+    const bool isNamed = !own.names.empty() && !own.namesAreNumbers;
+    for (std::size_t set = 0; set < own.rows.size(); ++set) all_.names.push_back(isNamed ? own.names[set] : "");
+  }
+
+  [[nodiscard]] bool isEmpty() const { return survey_.members.empty(); }
+
+  FolderSurvey finish(const fs::path& folder, const InputOptions& options, std::int64_t passedOver) && {
+    if (sample_.empty()) throw Error("{}", firstFault_);
+    const auto files = std::ssize(survey_.members);
+    if (all_.couldBeLayers && files > 1) askAboutLayers(folder, options);
+    name(false);
+    if (!all_.grids.empty()) all_.grids.resize(all_.rows.size());
+    all_.dataset = options.dataset;
+    all_.description = fmt::format("{}, such as {}: {}", countOf(files, "file"), fs::path(sample_).filename().string(),
+                                   all_.description);
+    if (passedOver > 0) all_.remarks.push_back(fmt::format("Passed over: {}.", countOf(passedOver, "other file")));
+    if (faults_ > 0) {
+      all_.warnings.push_back(
+          {fmt::format("{}: {} cannot be read. {}", folder.string(), countOf(faults_, "file"), firstFault_)});
+    }
+    all_.files.insert(all_.files.end(), reached_.begin(), reached_.end());
+    return std::move(survey_);
+  }
+
+private:
+  void agree(const std::string& file, const Contents& own) {
+    if (sample_.empty()) {
+      sample_ = file;
+      sampleSets_ = std::ssize(own.rows);
+      all_.description = own.description;
+      all_.type = own.type;
+      all_.dimensions = own.dimensions;
+      all_.layers = own.layers;
+      all_.rowValueNames = own.rowValueNames;
+      all_.paddedSquare = all_.couldBeLayers = true;
+    }
+    if (own.dimensions != all_.dimensions) {
+      throw Error(
+          "{} has vectors of {} dimensions, but {} has {}. A folder's files must have one width. If their axes are "
+          "reversed, pass --transpose.",
+          file, own.dimensions, sample_, all_.dimensions);
+    }
+    all_.hasTokens = all_.hasTokens || own.hasTokens;
+    all_.paddedSquare = all_.paddedSquare && own.paddedSquare;
+    all_.couldBeLayers = all_.couldBeLayers && own.couldBeLayers && std::ssize(own.rows) == sampleSets_;
+  }
+
+  /// What is said of one file is mostly true of all, so a few will do.
+  void addNotes(const std::string& file, const Contents& own) {
+    constexpr std::size_t most = 3;
+    for (const std::string& remark : own.remarks) {
+      if (all_.remarks.size() == most || !said_.insert(remark).second) continue;
+      all_.remarks.push_back(fmt::format("In {}: {}", fs::path(file).filename().string(), remark));
+    }
+    for (const InputWarning& warning : own.warnings) {
+      if (all_.warnings.size() < most && said_.insert(warning.text.substr(file.size())).second)
+        all_.warnings.push_back(warning);
+    }
+  }
+
+  /// Every file is [k, rows, d] with one k and no padding. Batches of sets that differ in length would have some.
+  void askAboutLayers(const fs::path& folder, const InputOptions& options) {
+    if (std::ranges::min(all_.rows) == std::ranges::max(all_.rows)) {
+      all_.remarks.push_back(
+          fmt::format("If the {} sets of each file are layers, choose one with --layer.", sampleSets_));
+      return;
+    }
+    std::vector<Candidate> candidates =
+        layerCandidates(options.dataset, sampleSets_, "that layer of each file is a set");
+    candidates.push_back(
+        {.dataset = options.dataset, .shape = fmt::format("each file is {} sets", sampleSets_), .keepPadding = true});
+    throw AmbiguousInput(folder, std::move(candidates));
+  }
+
+  /// A file of one set gives it its name. Among shards a set keeps its own name, so that judgements can find it,
+  /// unless two are alike; and one without a name is "shard/3".
+  void name(bool withSuffix) {  // NOLINT(misc-no-recursion): once
+    const bool areShards = survey_.members.size() != all_.rows.size();
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < survey_.members.size(); ++i) {
+      const fs::path path = all_.files[i].path;
+      const std::string file = (withSuffix ? path.filename() : path.stem()).string();
+      const SetIndex first = survey_.members[i].first;
+      const SetIndex end = i + 1 < survey_.members.size() ? survey_.members[i + 1].first : std::ssize(all_.rows);
+      for (SetIndex set = first; set < end; ++set) {
+        const std::string& own = all_.names[set];
+        if (!areShards || (own.empty() && end - first == 1)) {
+          names.push_back(file);
+        } else if (own.empty()) {
+          names.push_back(fmt::format("{}/{}", file, set - first));
+        } else {
+          names.push_back(withSuffix ? fmt::format("{}/{}", file, own) : own);
+        }
+      }
+    }
+    if (!withSuffix && std::unordered_set<std::string_view>(names.begin(), names.end()).size() < names.size())
+      return name(true);
+    all_.names = std::move(names);
+  }
+
+  FolderSurvey survey_;
+  Contents& all_ = survey_.contents;
+  /// The first file that can be read.
+  std::string sample_;
+  SetIndex sampleSets_ = 0;
+  std::int64_t faults_ = 0;
+  std::string firstFault_;
+  std::set<std::string> said_;
+  std::vector<FileStamp> reached_;
+};
+
+}  // namespace
+
+void forEachFile(std::int64_t count, const std::function<void(std::int64_t)>& work) {
+  constexpr std::int64_t mostAtOnce = 12;
+  const std::int64_t turns = std::min(count, mostAtOnce);
+  forEach(turns, 1, [&](std::int64_t turn) {
+    for (std::int64_t i = count * turn / turns; i < count * (turn + 1) / turns; ++i) work(i);
+  });
+}
+
+FolderSurvey surveyFolder(const fs::path& folder, const InputOptions& options, const Progress& progress) {
+  if (!options.lengths.empty()) {
+    throw Error("{} is a folder, and --lengths divides one array. Put X.doclens.npy beside each X.npy.",
+                folder.string());
+  }
+  const FolderListing listing = listFolder(folder, progress);
+  const std::span<const FileStamp> files = listing.members;
+  // What Coppice wrote into a folder is not a part of it, unless the folder holds pooled vectors and nothing else.
+  Tally inputs;
+  std::vector<std::pair<FileStamp, Look>> pooled;
+  std::int64_t trees = 0;
+  constexpr std::size_t step = 768;
+  for (std::size_t first = 0; first < files.size(); first += step) {
+    progress.report(static_cast<double>(first) / static_cast<double>(files.size()));
+    std::vector<Look> looks(std::min(step, files.size() - first));
+    forEachFile(std::ssize(looks),
+                [&](std::int64_t i) { looks[i] = lookAt(files[first + i], options, {progress.stop}); });
+    for (std::size_t i = 0; i < looks.size(); ++i) {
+      if (looks[i].maker == Maker::CoppiceTrees) {
+        ++trees;
+      } else if (looks[i].maker == Maker::CoppicePooled) {
+        pooled.emplace_back(files[first + i], std::move(looks[i]));
+      } else {
+        inputs.add(files[first + i], std::move(looks[i]));
+      }
+    }
+  }
+  if (inputs.isEmpty()) {
+    for (auto& [file, look] : pooled) inputs.add(file, std::move(look));
+    pooled.clear();
+  }
+  if (inputs.isEmpty()) {
+    throw Error("{} is a folder with no file of vectors in it. The folders inside it are not searched.",
+                folder.string());
+  }
+  return std::move(inputs).finish(folder, options, listing.passedOver + trees + std::ssize(pooled));
+}
+
+}  // namespace coppice
