@@ -1,5 +1,8 @@
 """A file that cannot be read gets a message with the place and the cause."""
 
+import subprocess
+import sys
+import zipfile
 from pathlib import Path
 
 import h5py
@@ -34,7 +37,8 @@ MISFITS = {
     "/x  it is a link to /v in gone.h5, which is missing": {"x": h5py.ExternalLink("gone.h5", "/v")},
     "/y: it is a link to /nothing in this file": {"x": X, "y": h5py.SoftLink("/nothing")},
     "/mask: it is a link to /m in gone.h5": {"x": CUBE, "mask": h5py.ExternalLink("gone.h5", "/m")},
-    "/x  [1, 3, 10, 6] float32": {"x": CUBE[None]},
+    "/x  [2, 2, 3, 10, 6] float32": {"x": [[CUBE] * 2] * 2},
+    "/offsets starts at 1": {"x": X, "offsets": [1, 11, 21, 31]},
     "/x has vectors of 65537 dimensions; the limit is 65536": {"x": np.ones((2, 65537), np.int8)},
     "/x has vectors of no dimensions": {"x": X[:, :0]},
 }
@@ -53,6 +57,20 @@ def test_a_file_that_is_still_open_for_writing(libver):
         file["x"] = X
         file.flush()
         assert "in.h5: another program has the file open for writing" in complaint(LINK)
+
+
+def crash_while_writing(libver, last_words):
+    script = f"import h5py, os; f = h5py.File('in.h5', 'w', libver={libver!r}); f['x'] = [[1.0, 2.0]] * 3; {last_words}"
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_file_whose_writer_crashed():
+    crash_while_writing("earliest", "os._exit(0)")
+    assert "stopped before flushing" in complaint(LINK)
+    crash_while_writing("v110", "f.flush(); os._exit(0)")
+    assert "h5clear -s" in complaint(LINK)
+    subprocess.run(["h5clear", "-s", "in.h5"], check=True)
+    cli(LINK)
 
 
 def test_the_newest_hdf5_format_is_read_or_named():
@@ -113,12 +131,13 @@ def test_what_is_too_large_is_refused_unread(shape, cause):
 
 
 def test_files_of_other_kinds():
-    np.savez("in.npz", x=X)
+    zipfile.ZipFile("in.npz", "w").close()
+    Path("empty").mkdir()
     np.save("ragged.npy", np.array([X, X[1:]], object))
     np.save("in.npy", X)
     Path("short.npy").write_bytes(Path("in.npy").read_bytes()[:-1])
     cli("link in.npy -o trees.h5")
-    causes = {"in.npz": "zip", "ragged.npy": "pickled", "short.npy": "cut off", "trees.h5": "trees", ".": "folder"}
+    causes = {"in.npz": "zip", "ragged.npy": "pickled", "short.npy": "cut off", "trees.h5": "trees", "empty": "folder"}
     for name, cause in causes.items():
         said = complaint(f"info {name}")
         assert said.startswith(name) and cause in said.removeprefix(name)

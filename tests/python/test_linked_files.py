@@ -127,3 +127,18 @@ def test_more_virtual_sources_than_may_be_open(limit):
     assert (
         "ulimit -n" in cli(LINK, 2, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (limit,) * 2)).stderr
     )
+
+
+@pytest.mark.parametrize("reached", ["real.h5", "between.h5", "raw.bin", "raw.h5", "unused.h5"])
+def test_a_file_that_the_input_reaches_is_never_overwritten(reached):
+    X.tofile("data/raw.bin")
+    save_external("data/raw.h5")
+    save_virtual("raw.h5", path="data/real.h5")
+    save({"x": h5py.ExternalLink("real.h5", "x")}, "data/between.h5")
+    save({"note": [1]}, "data/unused.h5")
+    save({"x": h5py.ExternalLink("between.h5", "x"), "note": h5py.ExternalLink("unused.h5", "note")}, "data/in.h5")
+    check_link([X], "data/in.h5")
+    before = Path("data", reached).read_bytes()
+    Path("alias.h5").hardlink_to(f"data/{reached}")
+    assert "never overwritten" in complaint("link data/in.h5 -o alias.h5")
+    assert Path("data", reached).read_bytes() == before

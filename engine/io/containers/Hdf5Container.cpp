@@ -1,7 +1,5 @@
 #include "io/containers/Hdf5Container.h"
 
-#include "io/ResultFormat.h"
-
 namespace coppice {
 namespace {
 
@@ -32,10 +30,9 @@ Inventory Hdf5Container::list(std::string_view firstPath, const Progress& progre
 
 std::shared_ptr<const Container> openHdf5(const InputFile& file, bool asStored) {
   Hdf5File hdf5(file.path());
-  if (const auto product = productOf(hdf5)) {
-    return std::make_shared<Hdf5Container>(std::move(hdf5),
-                                           product == Product::Trees ? Maker::CoppiceTrees : Maker::CoppicePooled);
-  }
+  const std::optional<std::string> format = hdf5.textAttribute("format");
+  if (format == "coppice-linkage") return std::make_shared<Hdf5Container>(std::move(hdf5), Maker::CoppiceTrees);
+  if (format == "coppice-pooled") return std::make_shared<Hdf5Container>(std::move(hdf5), Maker::CoppicePooled);
   if (!asStored && file.text(0, 6) == "MATLAB") return openMatlab(std::move(hdf5));
   if (!asStored && hdf5.textAttribute("encoding-type") == "anndata") return openAnnData(std::move(hdf5));
   return std::make_shared<Hdf5Container>(std::move(hdf5));

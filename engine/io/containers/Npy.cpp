@@ -2,6 +2,7 @@
 
 #include "core/Error.h"
 #include "io/ArrayView.h"
+#include "io/NpyWriter.h"
 #include "io/containers/ArrayTable.h"
 
 namespace coppice {
@@ -74,7 +75,7 @@ std::shared_ptr<const Container> openNpyFile(const std::shared_ptr<const InputFi
 
   entries[0].dataset.path = unnamedArray;
   Inventory inventory;
-  const std::filesystem::path beside = lengthsFileOf(file->path());
+  const std::filesystem::path beside = lengthsBeside(file->path());
   if (std::error_code missing; !firstArrayOnly && std::filesystem::exists(beside, missing)) {
     const auto lengths = openNpy(beside);
     entries.push_back(
@@ -101,10 +102,6 @@ std::shared_ptr<const Container> openNpz(const std::filesystem::path& path, std:
     entries.push_back(entryFor(std::move(dataset), content, header));
   }
   return std::make_shared<ArrayTable>(path, std::move(entries));
-}
-
-std::filesystem::path lengthsFileOf(std::filesystem::path npy) {
-  return npy.replace_extension(".doclens.npy");
 }
 
 }  // namespace coppice

@@ -32,7 +32,4 @@ struct NpyHeader {
 [[nodiscard]] std::shared_ptr<const Container> openNpz(const std::filesystem::path& path,
                                                        std::span<const ZipMember> members, const Progress& progress);
 
-/// X.doclens.npy for X.npy.
-[[nodiscard]] std::filesystem::path lengthsFileOf(std::filesystem::path npy);
-
 }  // namespace coppice

@@ -91,7 +91,8 @@ private:
 
   void findRows() {
     for (const TextLine& line : lines_) {
-      const bool isComment = line.lead.starts_with('#') && numbersIn(line) < numberColumns_.size();
+      const bool isComment =
+          line.lead.starts_with('#') && (line.values.size() > width_ || 2 * numbersIn(line) < numberColumns_.size());
       const bool namesColumns = line.values.size() + 1 >= width_ && line.values.size() <= width_;
       const bool repeatsHeader = header_ != nullptr && line.values == header_->values && line.texts == header_->texts;
       const bool isWords = numbersIn(line) == 0;

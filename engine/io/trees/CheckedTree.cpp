@@ -1,6 +1,7 @@
 #include "io/trees/CheckedTree.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/Error.h"
 #include "tree/compare/LinkageCheck.h"
@@ -31,6 +32,23 @@ Linkage checkedTree(std::span<const double> matrix, const std::string& place, st
     throw Error("{}: row {}{} {}. That is not a SciPy linkage matrix.", place, flaw->row, line, flaw->cause);
   }
   return readMatrix(static_cast<std::int32_t>(matrix.size() / 4 + 1), matrix.data());
+}
+
+bool convertFromMatlabOrR(std::span<double> matrix) {
+  const auto leaves = static_cast<double>(std::ssize(matrix) / 4 + 1);
+  const bool fromR = !matrix.empty() && matrix[0] < 0;
+  for (std::size_t at = 0; at < matrix.size(); at += 4) {
+    matrix[at + 3] = 0;
+    for (double& id : matrix.subspan(at, 2)) {
+      if (id == 0) return false;
+      id = fromR && id > 0 ? leaves + id - 1 : std::abs(id) - 1;
+      // `checkedTree` finds an id that is out of range.
+      const double merge = id - leaves;
+      matrix[at + 3] +=
+          merge >= 0 && 4 * merge < static_cast<double>(at) ? matrix[4 * static_cast<std::size_t>(merge) + 3] : 1;
+    }
+  }
+  return true;
 }
 
 }  // namespace coppice

@@ -47,9 +47,10 @@ std::optional<TreeColumns> columnsNamedBy(const TextRow& header) {
   return columns;
 }
 
-TreeColumns columnsLike(const TextRow& row) {
-  TreeColumns columns;
-  const std::vector<std::size_t> numbers = row.numberColumns();
+TreeColumns columnsLike(const TextRow& row, bool hasSizes) {
+  TreeColumns columns{.hasSizes = hasSizes};
+  std::vector<std::size_t> numbers = row.numberColumns();
+  if (!hasSizes) numbers.push_back(numbers.back());
   std::ranges::copy(numbers.end() - 4, numbers.end(), columns.numbers.begin());
   columns.label = labelIn(row, columns);
   return columns;

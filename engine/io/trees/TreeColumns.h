@@ -16,12 +16,15 @@ struct TreeColumns {
   /// The sets' names or, unless the header says so, perhaps a row index.
   std::optional<std::size_t> label;
   bool labelIsSet = false;
+  /// MATLAB and R give none. The last of `numbers` is then the height again.
+  bool hasSizes = true;
 };
 
 /// The columns, if `header` calls all four by names that are in common use.
 [[nodiscard]] std::optional<TreeColumns> columnsNamedBy(const TextRow& header);
 
-/// The last four numbers of a row that has at least four. What stands before them is a label.
-[[nodiscard]] TreeColumns columnsLike(const TextRow& row);
+/// The last four numbers of a row that has as many or, without sizes, the last three. What stands before them is a
+/// label.
+[[nodiscard]] TreeColumns columnsLike(const TextRow& row, bool hasSizes);
 
 }  // namespace coppice

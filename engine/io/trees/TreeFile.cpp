@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/ArrayView.h"
 #include "io/InputFile.h"
 #include "io/ResultFile.h"
 #include "io/containers/Npy.h"
 #include "io/hdf5/Hdf5File.h"
 #include "io/trees/CheckedTree.h"
 #include "io/trees/TreeText.h"
+#include "tree/compare/LinkageCheck.h"
 
 namespace coppice {
 namespace {
@@ -28,6 +30,21 @@ std::vector<std::string> namesIn(const std::string& path) {
   std::ranges::stable_sort(names, std::greater(),
                            [](const std::string& name) { return std::ranges::count(name, '/'); });
   return names;
+}
+
+/// The array as SciPy's linkage, if it is MATLAB's or R's [n-1, 3], or the [3, n-1] that they write to HDF5.
+std::optional<Linkage> treeWithoutSizes(std::unique_ptr<Array> array) {
+  const Shape shape = array->shape();
+  if (!array->type().isNumber() || shape.size() != 2 || array->size() == 0 || array->size() >= 3 * maxRows)
+    return std::nullopt;
+  for (std::size_t turn = 0; turn < 2; ++turn, array = withAxesReversed(std::move(array))) {
+    if (array->shape()[1] != 3) continue;
+    const std::vector<double> rows = array->doubles();
+    std::vector<double> matrix(rows.size() / 3 * 4);
+    for (std::size_t row = 0; 3 * row < rows.size(); ++row) std::copy_n(&rows[3 * row], 3, &matrix[4 * row]);
+    if (convertFromMatlabOrR(matrix) && !flawIn(matrix)) return checkedTree(matrix, array->place());
+  }
+  return std::nullopt;
 }
 
 void addTrees(const Array& array, const std::vector<std::string>& names, TreeFile& file, const Progress& progress) {
@@ -57,6 +74,10 @@ void addDatasets(TreeFile& file, const Progress& progress) {
     progress.throwIfCancelled();
     if (!dataset.fault.empty()) {
       file.warnings.push_back(fmt::format("{}: {} is left out: {}", file.path.string(), dataset.path, dataset.fault));
+    } else if (auto tree = std::ranges::count(dataset.shape, 3) > 0 ? treeWithoutSizes(hdf5.open(dataset.path))
+                                                                    : std::nullopt) {
+      file.trees.push_back(
+          {{std::move(*tree)}, fmt::format("{}: {}", file.path.string(), dataset.path), namesIn(dataset.path)});
     } else if (holdsTrees(dataset.shape, dataset.type)) {
       addTrees(*hdf5.open(dataset.path), namesIn(dataset.path), file, progress);
     }
@@ -85,6 +106,7 @@ TreeFile readTreeFile(const std::filesystem::path& path, const Progress& progres
   }
   TreeFile file{path};
   if (kind == FileKind::Npy) {
+    if (auto tree = treeWithoutSizes(openNpy(path))) return {path, {{{std::move(*tree)}, path.string()}}};
     addTrees(*openNpy(path), {}, file, progress);
   } else if (isResultFile(path)) {
     addResult(file, progress);

@@ -66,7 +66,7 @@ public:
         addTree(runs_[run], run + 1 < runs_.size() ? runs_[run + 1].first : lines_.size());
       }
     } else {
-      file_.trees.push_back({{checkedTree(matrix_, name_, lines_), heights_.rounding()}, name_});
+      file_.trees.push_back({{treeOf(0, lines_.size(), name_), heights_.rounding()}, name_});
     }
     if (heights_.significant > 0 && heights_.significant < 5) {
       file_.warnings.push_back(fmt::format(
@@ -87,14 +87,26 @@ private:
     return row.cell(0) == "Total" && !continuesASet && numberIn(row.cell(columns_->numbers.back())) != 2;
   }
 
+  /// R's first merge is of two leaves, which are negative, so it is known even after a row number.
+  static bool isMergeWithoutSize(const TextRow& row, std::span<const std::size_t> numbers) {
+    const auto filled = std::ranges::count_if(row.cells, [](const std::string& cell) { return !cell.empty(); });
+    if (numbers.size() == 3) return filled <= 4;
+    return numbers.size() == 4 && row.cell(numbers[1]).starts_with('-') && row.cell(numbers[2]).starts_with('-');
+  }
+
   /// Passes over titles and headers, and settles the columns.
   bool beginsTheData(const TextRow& row) {
     // R's write.table has no header over its index, so its rows are wider and the names stand one column off.
     if (columns_ && row.cells.size() <= headerWidth_ && numbersInColumns(row) >= 2) return true;
     const std::vector<std::size_t> numbers = row.numberColumns();
+    if (isMergeWithoutSize(row, numbers)) {
+      columns_ = columnsLike(row, false);
+      // pandas' own header again.
+      if (row.cell(numbers.end()[-3]) != "0" || row.cell(numbers.back()) != "2") return true;
+      columns_.reset();
+      return false;
+    }
     if (numbers.size() < 4) {
-      const auto filled = std::ranges::count_if(row.cells, [](const std::string& cell) { return !cell.empty(); });
-      if (numbers.size() == 3 && filled <= 4) refuseWidth(row, numbers.size());
       if (const auto named = columnsNamedBy(row)) {
         columns_ = named;
         headerWidth_ = row.cells.size();
@@ -103,8 +115,8 @@ private:
     }
 
     // Past a set, an index and a merge, it is a table of something else.
-    if (numbers.size() > 6) refuseWidth(row, numbers.size());
-    columns_ = columnsLike(row);
+    if (numbers.size() > 6) refuseWidth(row.line, numbers.size());
+    columns_ = columnsLike(row, true);
     // pandas' own header. It is no merge, since the first one has size 2.
     constexpr std::array<double, 4> numberedHeader{0, 1, 2, 3};
     if (!std::ranges::equal(columns_->numbers, numberedHeader, {},
@@ -115,9 +127,17 @@ private:
     return false;
   }
 
-  [[noreturn]] void refuseWidth(const TextRow& row, std::size_t numbers) const {
-    throw Error("{}: line {} has {} numbers, but each row of SciPy's linkage has four: left, right, height, size.",
-                name_, row.line, numbers);
+  [[noreturn]] void refuseWidth(std::int64_t line, std::size_t numbers) const {
+    throw Error(
+        "{}: line {} has {} numbers, but each row of SciPy's linkage has four: left, right, height, size. MATLAB's and "
+        "R's have three, and no id 0.",
+        name_, line, numbers);
+  }
+
+  [[nodiscard]] Linkage treeOf(std::size_t first, std::size_t end, const std::string& place) {
+    const std::span matrix = std::span(matrix_).subspan(4 * first, 4 * (end - first));
+    if (!columns_->hasSizes && !convertFromMatlabOrR(matrix)) refuseWidth(lines_[first], 3);
+    return checkedTree(matrix, place, std::span(lines_).subspan(first, end - first));
   }
 
   void addMerge(const TextRow& row) {
@@ -150,9 +170,7 @@ private:
 
   void addTree(const Run& run, std::size_t end) {
     const std::string place = fmt::format("{}: set \"{:.80}\"", name_, run.label);
-    const std::size_t rows = end - run.first;
-    Linkage tree = checkedTree(std::span(matrix_).subspan(4 * run.first, 4 * rows), place,
-                               std::span(lines_).subspan(run.first, rows));
+    Linkage tree = treeOf(run.first, end, place);
     std::vector<std::string> names{run.label};
     // The apostrophe that keeps a spreadsheet from running a name.
     if (run.label.starts_with('\'')) names.push_back(run.label.substr(1));

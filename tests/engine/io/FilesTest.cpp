@@ -129,11 +129,75 @@ private slots:
     QCOMPARE(source.coordinates(1), Doubles({9, 10, 11, 12}));
   }
 
-  void onlyTrailingZeroRowsArePadding() {
-    put("a.h5", "x", {2, 4, 1}, {0, 1, -0.0, 0, 0, 0, 0, 0});
-    QCOMPARE(numbersOf(Source("a.h5"), 0), Doubles({0, 1}));
+  void zeroRowsArePaddingOnlyAtTheEnds() {
+    put("a.h5", "x", {2, 6, 1}, {0, 1, 0, 2, -0.0, 0, 0, 0, 0, 0, 0, 0});
+    QCOMPARE(numbersOf(Source("a.h5"), 0), Doubles({1, 0, 2}));
     QCOMPARE(Source("a.h5").rows(1), 0);
-    QCOMPARE(Source("a.h5", {.keepPadding = true}).totalRows(), 8);
+    QCOMPARE(Source("a.h5", {.keepPadding = true}).totalRows(), 12);
+  }
+
+  void anOriginFromTheFirstReleaseFindsTheSetsThatItDid() {
+    const auto origin = originFromJson(
+        R"({"path":"a.h5","dataset":"","lengths":"","keep_padding":false,"fingerprint":"","modified":0})");
+    put("a.h5", "x", {1, 3, 1}, {0, 1, 0});
+    QCOMPARE(numbersOf(Source("a.h5", origin.value().options), 0), Doubles({0, 1}));
+    put("b.h5", "p", {1, 2}, {1, 2});
+    put("b.h5", "q", {1, 2}, {3, 4});
+    QCOMPARE(Source("b.h5", origin->options).size(), 2);
+    QCOMPARE(Source("b.h5").size(), 1);
+    QVERIFY(originFromJson(originToJson(*origin)).value().options == origin->options);
+  }
+
+  void anOriginKeepsItsOptionsAndNamesThatAreNotUtf8() {
+    const Origin origin{"/caf\xe9.h5", {"/d\xff", "/é.json", true, true, -1, true}, "print", 5};
+    const Origin back = originFromJson(originToJson(origin)).value();
+    QVERIFY(back.path == origin.path && back.options == origin.options);
+  }
+
+  void aWriteToAnyFileOfTheInputIsNoticed() {
+    fs::create_directory("data");
+    putExternal("data/a.h5");
+    for (const char* input : {"data/a.h5", "data"}) {
+      const Source source(input);
+      source.requireUnchanged();
+      fs::last_write_time("data/raw.bin", fs::last_write_time("data/raw.bin") + std::chrono::milliseconds(1));
+      QVERIFY(failsWith("raw.bin has changed", [&] { source.requireUnchanged(); }));
+    }
+  }
+
+  void valuesAndRunsOfTokensLeaveOutPadding() {
+    put("a.h5", "x", {3, 3, 2}, counting(18));
+    put("a.h5", "mask", {3, 3}, {1, 0, 1, 0, 0, 0, 0, 1, 1});
+    put("a.h5", "tokens", {3, 3}, counting(9), H5T_NATIVE_INT);
+    put("a.h5", "class", {3, 3}, counting(9), H5T_NATIVE_INT);
+    put("a.h5", "score", {3, 3}, counting(9));
+    const Source source("a.h5");
+    QCOMPARE(source.tokens(0, 3), std::vector<Strings>({{"1", "3"}, {}, {"8", "9"}}));
+    QCOMPARE(source.rowValueNames(), Strings({"class", "score"}));
+    QCOMPARE(source.rowValues("class", 0).classes, Strings({"1", "3"}));
+    QCOMPARE(source.rowValues("score", 2).numbers, Doubles({8, 9}));
+  }
+
+  void eachGroupHasItsOwnValues() {
+    put("a.h5", "p/x", {2, 2}, counting(4));
+    put("a.h5", "p/score", {2}, {5, 6});
+    put("a.h5", "q/x", {3, 2}, counting(6));
+    put("a.h5", "q/score", {3}, {7, 8, 9});
+    QCOMPARE(Source("a.h5").rowValues("score", 1).numbers, Doubles({7, 8, 9}));
+  }
+
+  void theColumnsOfAnnDataAreValuesForTheRows() {
+    const Source source(data_ / "containers/sparse.h5ad");
+    QCOMPARE(source.rowValueNames(), Strings({"kind", "score"}));
+    QCOMPARE(source.rowValues("kind", 0).classes, Strings({"a", "a", "b", "b", "b", "c", "c", "c", "a"}));
+    QCOMPARE(source.rowValues("score", 0).numbers.at(3), 0.75);
+  }
+
+  void aWarningComesWithTheOptionsThatEndIt() {
+    put("a.h5", "x", {1, 2}, {0x3f80, 0x4000}, H5T_STD_U16BE);
+    const Source mended("a.h5", Source("a.h5").warnings().at(0).remedy.value());
+    QCOMPARE(numbersOf(mended, 0), Doubles({1, 2}));
+    QVERIFY(mended.warnings().empty());
   }
 
   void aMatrixOfZerosAmongFullOnesIsNoPadding() {

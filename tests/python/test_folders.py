@@ -1,0 +1,106 @@
+"""A folder is its files' sets, one file after another."""
+
+import json
+import resource
+from pathlib import Path
+
+import numpy as np
+import pytest
+from cli import check_link, cli, complaint, corpus, flat, load, save
+from test_layouts import tokens_read
+
+SETS = corpus(9, 14, 5, 7)
+
+
+@pytest.fixture(autouse=True)
+def folder(scratch):
+    Path("in").mkdir()
+
+
+def test_files_of_any_type_are_named_sets_in_natural_order():
+    save({"features": SETS[0], "tokens": list("abcdefghi")}, "in/s2.h5")
+    np.save("in/s10.npy", np.asfortranarray(SETS[1], ">f8"))
+    np.savez_compressed("in/s11.npz", x=SETS[2])
+    np.save("in/s100.npy", np.pad(SETS[3], [(2, 1), (0, 0)])[None])
+    for other in "README.md", "log.txt", ".DS_Store":
+        Path("in", other).write_text("1 2 3\n")
+    said, result = check_link(SETS, "in/")
+    assert result["names"].tolist() == ["s2", "s10", "s11", "s100"]
+    assert "Passed over: 2 other files" in said
+    assert tokens_read("in") == list("abcdefghi") + [""] * 26
+
+
+def test_tables_are_taken_where_there_are_no_arrays():
+    for i, x in enumerate(SETS):
+        np.savetxt(f"in/{i}.csv", x, delimiter=",")
+    Path("in/notes.txt").write_text("1 2 3\n")
+    check_link(SETS, "in")
+
+
+def test_shards_keep_their_sets_names_unless_two_are_alike():
+    np.save("in/a.npy", np.vstack(SETS[:2]))
+    np.save("in/a.doclens.npy", [9, 14])
+    save(flat(SETS[2:]) | {"names": ["ash", "elm"]}, "in/b.h5")
+    assert check_link(SETS, "in")[1]["names"].tolist() == ["a/0", "a/1", "ash", "elm"]
+    save(flat(SETS[2:]) | {"names": ["ash", "elm"]}, "in/c.h5")
+    assert len(set(check_link(SETS + SETS[2:], "in")[1]["names"])) == 6
+
+
+def test_a_vector_in_each_file_makes_one_set():
+    for i, row in enumerate(SETS[1]):
+        np.save(f"in/P{i}.npy", row[None].astype(float) if i % 3 else row)
+    check_link([SETS[1]], "in")
+    assert tokens_read("in") == [f"P{i}" for i in range(14)]
+
+
+def test_layers_in_each_file_are_asked_about():
+    for i, x in enumerate(SETS):
+        np.save(f"in/{i}.npy", np.stack([x * x, x]))
+    assert "--layer 1" in complaint("info in")
+    check_link(SETS, "in --layer 1")
+    assert json.loads(cli("info in --keep-padding --json").stdout)["sets"] == 8
+
+
+def test_widths_that_differ_name_two_files():
+    np.save("in/a.npy", SETS[0])
+    np.save("in/b.npy", SETS[1][:, :4])
+    assert "in/b.npy has vectors of 4 dimensions, but in/a.npy has 6" in complaint("info in")
+
+
+def test_a_damaged_file_is_a_bad_set():
+    np.save("in/a.npy", SETS[0])
+    Path("in/b.npy").write_text("version https://git-lfs.github.com/spec/v1\n")
+    np.save("in/c.npy", SETS[1])
+    assert "LFS" in complaint("link in -o out.h5")
+    assert check_link(SETS[:2], "in --skip-bad")[1]["names"].tolist() == ["a", "c"]
+
+
+def test_a_folder_without_vectors():
+    Path("in/deeper").mkdir()
+    np.save("in/deeper/a.npy", SETS[0])
+    assert "not searched" in complaint("info in")
+
+
+def test_results_may_lie_in_the_folder_but_members_are_never_overwritten():
+    save({"x": SETS[0]}, "in/a.h5")
+    for verb in "link", "pool", "link", "pool":
+        cli(f"{verb} in -o in/{verb}.h5")
+        assert load(f"in/{verb}.h5")["names"].tolist() == ["a"]
+    assert "never overwritten" in complaint("link in -o in/a.h5")
+    assert "never overwritten" in complaint("merge in/link.h5 -o in/a.h5")
+
+
+def test_few_files_are_open_at_once():
+    for i in range(150):
+        save({"x": SETS[i % 4]}, f"in/{i}.h5", compression="gzip" if i % 2 else None)
+    cli("link in -o out.h5", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64)))
+    assert np.diff(load()["offsets"]).tolist() == [len(SETS[i % 4]) for i in range(150)]
+
+
+def test_shards_of_a_folder_that_changed_do_not_merge():
+    np.save("in/a.npy", SETS[0])
+    np.save("in/b.npy", SETS[1])
+    cli("link in -o 0.h5 --shard 0/2")
+    np.save("in/b.npy", -SETS[1])
+    cli("link in -o 1.h5 --shard 1/2")
+    assert "fingerprint" in complaint("merge 0.h5 1.h5 -o out.h5")
