@@ -51,6 +51,14 @@ private:
   std::vector<bool> canStart_;
 };
 
+/// The list is narrow, so the excerpt starts only one word before the match.
+QString excerptAt(std::int32_t row, std::span<const TokenId> tokens, const TokenIndex& index) {
+  constexpr std::size_t mostTokens = 9;
+  std::int32_t first = std::max(0, row - 1);
+  while (first > std::max(0, row - 3) && index[tokens[first]].continuesWord) --first;
+  return index.textOf(tokens.subspan(first, std::min(mostTokens, tokens.size() - first)));
+}
+
 std::vector<Partner> commonestOf(const std::vector<std::int64_t>& setsWith, const TokenIndex& index) {
   constexpr std::ptrdiff_t most = 5;
   std::vector<TokenId> ids(setsWith.size());
@@ -80,7 +88,7 @@ JobRunner::Work searchCorpus(std::shared_ptr<TokenIndex> index, SearchRequest re
       rows.clear();
       const std::int32_t matches = phrase.find(tokens, rows);
       if (matches == 0) continue;
-      result.hits.push_back({set, rows.front(), matches});
+      result.hits.push_back({set, rows.front(), matches, excerptAt(rows.front(), tokens, *index)});
       if (forest[set] != nullptr && forest[set]->isGood()) {
         setsWith.resize(index->size());
         for (const TokenId partner : partnersOf(*forest[set], request.rule, tokens, rows)) ++setsWith[partner];

@@ -11,6 +11,8 @@ struct SetHit {
   /// Where the first match starts.
   std::int32_t row = 0;
   std::int32_t matches = 0;
+  /// The first match among its neighbours.
+  QString excerpt;
 };
 
 /// A token that is merged with what was searched for, and in how many sets.

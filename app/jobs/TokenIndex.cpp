@@ -1,5 +1,6 @@
 #include "jobs/TokenIndex.h"
 
+#include <QSet>
 #include <algorithm>
 
 #include "widgets/shown/WordPieces.h"
@@ -11,10 +12,31 @@ namespace {
 /// Enough to read quickly, and few enough that the first hits of a search come at once.
 constexpr SetIndex setsInBlock = 256;
 
+bool isFunctionWord(const QString& word) {
+  static const QStringList list = QString(
+                                      "a about also an and any are as at be because been being but by can could did do "
+                                      "does each for from had has have "
+                                      "he her here his how however i if in into is it its may might must no not of on "
+                                      "only or our s shall she should "
+                                      "so some such than that the their them then there therefore these they this "
+                                      "those thus to upon very was we were "
+                                      "what when where which while who will with would you your")
+                                      .split(u' ');
+  static const QSet<QString> words(list.begin(), list.end());
+  return words.contains(word);
+}
+
 TokenIndex::Token describe(const QString& stored, const WordPiece& piece) {
   const QString text = piece.text.trimmed();
-  const QString label = text.isEmpty() ? "␣" : oneLine(stored.startsWith("##") && text != stored ? u'‑' + text : text);
-  return {label, stored.toCaseFolded(), text.toCaseFolded(), piece.joinsPrevious};
+  const QString spelling = text.toCaseFolded();
+  const bool isInsideWord = stored.startsWith("##") && text != stored;
+  const bool hasLetters = std::ranges::any_of(text, [](QChar letter) { return letter.isLetter(); });
+  return {.label = text.isEmpty() ? "␣" : oneLine(isInsideWord ? u'‑' + text : text),
+          .text = oneLine(text),
+          .stored = stored.toCaseFolded(),
+          .spelling = spelling,
+          .continuesWord = piece.joinsPrevious,
+          .isSlight = isInsideWord || !hasLetters || isFunctionWord(spelling)};
 }
 
 }  // namespace
@@ -27,6 +49,24 @@ std::span<const TokenId> TokenIndex::tokensOf(SetIndex set) {
   const SetIndex place = set % setsInBlock;
   if (block.offsets.empty()) block = read(set - place, std::min(set - place + setsInBlock, source_->size()));
   return std::span(block.tokens).subspan(block.offsets[place], block.offsets[place + 1] - block.offsets[place]);
+}
+
+bool TokenIndex::isDullPair(TokenId first, TokenId second) const {
+  if (vocabulary_[first].isSlight || vocabulary_[second].isSlight) return true;
+  const QString& one = vocabulary_[first].spelling;
+  const QString& other = vocabulary_[second].spelling;
+  const qsizetype shared = std::ranges::mismatch(one, other).in1 - one.begin();
+  // Forms of one word share five letters at the start, or all but the last of the shorter one.
+  return shared >= std::clamp<qsizetype>(std::min(one.size(), other.size()) - 1, 3, 5) || one == other;
+}
+
+QString TokenIndex::textOf(std::span<const TokenId> tokens) const {
+  QString text;
+  for (const TokenId id : tokens) {
+    if (!text.isEmpty() && !vocabulary_[id].continuesWord) text += u' ';
+    text += vocabulary_[id].text;
+  }
+  return text;
 }
 
 TokenIndex::Block TokenIndex::read(SetIndex first, SetIndex end) {
@@ -56,7 +96,11 @@ void TokenIndex::append(const std::vector<std::string>& tokens, Block& block) {
       for (const std::string& token : tokens) stored << QString::fromStdString(token);
       pieces = wordPieces(stored);
     }
-    vocabulary_.push_back(describe(stored[row], pieces[row]));
+    WordPiece piece = pieces[row];
+    // After a hyphen or a bracket every word joins on, which says nothing of the token itself.
+    if (row > 0 && stored[row - 1].size() == 1 && stored[row - 1][0].isPunct())
+      piece.joinsPrevious = stored[row].startsWith("##");
+    vocabulary_.push_back(describe(stored[row], piece));
   }
   block.offsets.push_back(std::ssize(block.tokens));
 }

@@ -16,11 +16,15 @@ public:
   struct Token {
     /// Without its tokeniser's marks, for showing.
     QString label;
+    /// As it stands in running text.
+    QString text;
     /// For searching, both in one letter case: as it is stored, and as a reader sees it.
     QString stored;
     QString spelling;
     /// It continues the word before it, as `##ing` does.
     bool continuesWord = false;
+    /// Punctuation, a number, a piece from inside a word, or an English word such as "been" that has little meaning.
+    bool isSlight = false;
   };
 
   explicit TokenIndex(std::shared_ptr<const Source> source);
@@ -28,6 +32,10 @@ public:
   /// Stays valid as long as the index. Empty for a set past the limit of rows.
   [[nodiscard]] std::span<const TokenId> tokensOf(SetIndex set);
   [[nodiscard]] const Token& operator[](TokenId id) const { return vocabulary_[id]; }
+  /// Whether either is slight, or both are forms of one word, as "wing" and "wings" are.
+  [[nodiscard]] bool isDullPair(TokenId first, TokenId second) const;
+  /// The tokens as running text.
+  [[nodiscard]] QString textOf(std::span<const TokenId> tokens) const;
   /// The number of different tokens read so far.
   [[nodiscard]] TokenId size() const { return static_cast<TokenId>(vocabulary_.size()); }
 

@@ -49,7 +49,12 @@ CorpusController::CorpusController(MainWindow& window, QMenu& menu)
     startFile();
     toggle->setEnabled(index_ != nullptr);
   });
-  connect(&explorer_, &Explorer::treesDropped, merges_, &FindingList::clear);
+  connect(&explorer_, &Explorer::treesDropped, this, [this] {
+    merges_->clear();
+    pairs_.clear();
+    result_.isComplete = false;
+    if (!text_.isEmpty()) showFound(result_);
+  });
   connect(&explorer_, &Explorer::forestChanged, this, &CorpusController::refresh);
   connect(&explorer_, &Explorer::cutChanged, this, [this] {
     if (explorer_.settings().cut != rule_) refresh();
@@ -102,38 +107,40 @@ void CorpusController::showFound(const SearchResult& result) {
   const int most = result_.hits.empty() ? 0 : std::ranges::max(result_.hits, {}, &SetHit::matches).matches;
   found_->setFindings(static_cast<int>(result_.hits.size()), most, [this, sets = explorer_.file().sets](int row) {
     const SetHit& hit = result_.hits[row];
-    return Finding{oneLine(QString::fromStdString(sets->names[hit.set]), 120), hit.matches};
+    return Finding{oneLine(QString::fromStdString(sets->names[hit.set]), 120), hit.matches, hit.excerpt};
   });
 }
 
 void CorpusController::countMerges() {
   if (!index_ || !merges_->isVisible()) return jobs_.overtake(JobKind::Merges);
   merges_->markStale();
-  if (explorer_.forest()->finished() == 0 || pairs_.empty()) merges_->setSummary(tr("Counting…"));
+  if (pairs_.empty()) merges_->setSummary(tr("Counting…"));
+  if (explorer_.forest()->finished() == 0) return jobs_.overtake(JobKind::Merges);
   const auto count = [this, index = index_, forest = explorer_.forest(),
                       rule = explorer_.settings().cut](const Job& job) {
-    const CommonMerges merges = commonMerges(*forest, rule, [&](SetIndex set) {
+    const auto tokensOf = [&](SetIndex set) {
       job.giveWay();
       return index->tokensOf(set);
-    });
+    };
+    const CommonMerges merges = commonMerges(*forest, rule, tokensOf, std::bind_front(&TokenIndex::isDullPair, index));
     QStringList titles;
     for (const CommonMerge& pair : merges.pairs)
       titles << (*index)[pair.first].label + "  +  " + (*index)[pair.second].label;
     job.deliver([=, this] { showMerges(merges, titles); });
   };
-  if (explorer_.forest()->finished() == 0) return jobs_.overtake(JobKind::Merges);
   jobs_.start(JobKind::Merges, {}, count);
 }
 
 void CorpusController::showMerges(const CommonMerges& merges, const QStringList& titles) {
   pairs_ = merges.pairs;
   const QString among = merges.setsCounted < merges.sets ? tr("an even sample of %1") : "%1";
-  merges_->setSummary(pairs_.empty() ? tr("No two different tokens share a small cluster at this cut.")
-                                     : tr("In how many of %1 this cut merges each pair. Common words come last.")
-                                           .arg(among.arg(counted(merges.setsCounted, "set"))));
+  merges_->setSummary(pairs_.empty()
+                          ? tr("No two different tokens share a small cluster at this cut.")
+                          : tr("In how many of %1 this cut merges each pair. Common words and word forms come last.")
+                                .arg(among.arg(counted(merges.setsCounted, "set"))));
   merges_->setFindings(static_cast<int>(pairs_.size()), pairs_.empty() ? 0 : pairs_.front().sets,
                        [this, titles](int row) {
-                         return Finding{titles[row], pairs_[row].sets, pairs_[row].isCommon};
+                         return Finding{titles[row], pairs_[row].sets, {}, pairs_[row].isMinor};
                        });
 }
 

@@ -7,6 +7,7 @@
 #include <QMessageBox>
 
 #include "state/History.h"
+#include "widgets/clusters/ClusterList.h"
 #include "widgets/content/ContentView.h"
 #include "widgets/cut/BudgetDialog.h"
 #include "widgets/cut/CutBar.h"
@@ -79,6 +80,7 @@ public:
     add(menu, tr("Linear, log or rank &heights"), "L", [tree] { tree->setHeights(nextAfter(tree->heights())); });
     new UnderTreeController(*window_, *menu);
     new CorpusController(*window_, *menu);
+    add(menu, tr("Largest or loosest &clusters first"), "O", [*this] { panels_->clusters().toggleOrder(); });
     menu->addSeparator();
     add(menu, tr("&Previous set"), "PgUp", [*this] { panels_->sets().step(-1); });
     add(menu, tr("&Next set"), "PgDown", [*this] { panels_->sets().step(1); });

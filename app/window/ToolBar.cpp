@@ -146,17 +146,18 @@ void ToolBar::addSearch() {
   search_->setPlaceholderText(tr("Search tokens    /"));
   search_->setToolTip(tr("Enter goes through the clusters that hold a match"));
   search_->setClearButtonEnabled(true);
-  search_->setMinimumWidth(130);
+  search_->setMinimumWidth(90);
   search_->setMaximumWidth(240);
   QLabel* found = plainLabel({}, "muted");
   found->setObjectName("matches");
+  found->setToolTip(tr("Matching tokens in the set on show"));
   row_->addSpacing(6);
   row_->addWidget(search_, 1);
   row_->addWidget(found);
 
   const auto showCount = [this, found] {
     const auto count = std::ssize(explorer_.highlight().matches);
-    found->setText(search_->text().isEmpty() ? QString() : tr("%1 found").arg(countText(count)));
+    found->setText(search_->text().isEmpty() ? QString() : tr("%1 here").arg(countText(count)));
   };
   connect(search_, &QLineEdit::textChanged, &explorer_, &Explorer::search);
   connect(search_, &QLineEdit::textChanged, this, &ToolBar::searchChanged);

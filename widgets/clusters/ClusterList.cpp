@@ -23,13 +23,11 @@ ClusterList::ClusterList(QWidget* parent)
   table_->installEventFilter(this);
   table_->viewport()->installEventFilter(this);
   order_->setObjectName("aside");
-  order_->setToolTip("Sort by size, or by the height at which a cluster was completed");
+  order_->setToolTip("Largest or loosest first (O). The loosest cluster is the one whose last merge is highest.");
   order_->setFocusPolicy(Qt::TabFocus);
   setRole(order_, "aside");
-  setOrder(ClusterOrder::LargestFirst);
-  connect(order_, &QToolButton::clicked, this, [this] {
-    setOrder(model_->order() == ClusterOrder::LargestFirst ? ClusterOrder::LoosestFirst : ClusterOrder::LargestFirst);
-  });
+  order_->setText("largest ▾");
+  connect(order_, &QToolButton::clicked, this, &ClusterList::toggleOrder);
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(0, 0, 2, 4);
   column->setSpacing(0);
@@ -37,9 +35,10 @@ ClusterList::ClusterList(QWidget* parent)
   column->addWidget(table_, 1);
 }
 
-void ClusterList::setOrder(ClusterOrder order) {
-  model_->setOrder(order);
-  order_->setText(order == ClusterOrder::LargestFirst ? "largest first ▾" : "loosest first ▾");
+void ClusterList::toggleOrder() {
+  const bool wasBySize = model_->order() == ClusterOrder::LargestFirst;
+  model_->setOrder(wasBySize ? ClusterOrder::LoosestFirst : ClusterOrder::LargestFirst);
+  order_->setText(wasBySize ? "loosest ▾" : "largest ▾");
   table_->scrollToTop();
 }
 

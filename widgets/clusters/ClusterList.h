@@ -2,13 +2,14 @@
 
 #include <optional>
 
-#include "widgets/clusters/ClusterModel.h"
 #include "widgets/shown/LinkedView.h"
 
 class QTableView;
 class QToolButton;
 
 namespace coppice {
+
+class ClusterModel;
 
 /// This set's clusters with their members. A click pins one; a double click or Enter zooms to it. The button that
 /// changes their order is named "aside".
@@ -17,6 +18,9 @@ class ClusterList : public LinkedView {
 
 public:
   explicit ClusterList(QWidget* parent = nullptr);
+
+  /// Largest first, or loosest first.
+  void toggleOrder();
 
   [[nodiscard]] QSize sizeHint() const override { return {310, 480}; }
 
@@ -27,7 +31,6 @@ protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-  void setOrder(ClusterOrder order);
   [[nodiscard]] QModelIndex indexOf(NodeId node) const;
 
   QToolButton* order_;

@@ -32,7 +32,7 @@ public:
     if (!index.isValid() || (role != Qt::DisplayRole && role != Qt::ToolTipRole)) return {};
     const Finding finding = findingAt(index.row());
     const QString text = finding.title + ": " + countText(finding.count);
-    return role == Qt::DisplayRole ? text : plainTip(text);
+    return role == Qt::DisplayRole ? text : plainTip((text + '\n' + finding.detail).trimmed());
   }
 
   int rows = 0;
@@ -76,6 +76,13 @@ public:
     painter->setPen(isMuted ? theme().muted : theme().text);
     painter->drawText(room, Qt::AlignVCenter,
                       option.fontMetrics.elidedText(finding.title, Qt::ElideMiddle, titleWidth));
+    const int used = option.fontMetrics.horizontalAdvance(finding.title) + 10;
+    if (titleWidth - used > 3 * option.fontMetrics.height()) {
+      painter->setFont(smallFont(option.font));
+      painter->setPen(theme().muted);
+      painter->drawText(room.adjusted(used, 1, 0, 0), Qt::AlignVCenter,
+                        painter->fontMetrics().elidedText(finding.detail, Qt::ElideRight, titleWidth - used));
+    }
     painter->restore();
   }
 

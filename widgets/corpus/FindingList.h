@@ -12,6 +12,8 @@ namespace coppice {
 struct Finding {
   QString title;
   std::int64_t count = 0;
+  /// Follows the title, as far as there is room.
+  QString detail;
   /// Drawn in muted ink.
   bool isMinor = false;
 };

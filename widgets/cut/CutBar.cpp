@@ -71,10 +71,8 @@ CutBar::CutBar(QWidget* parent)
   name(value_, "carryValue", "Pool factor or height");
   ties_->setObjectName("tiesNote");
   kept_->setObjectName("keptNote");
-  for (ElidedLabel* note : {ties_, kept_}) {
-    note->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    note->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  }
+  ties_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  for (ElidedLabel* note : {ties_, kept_}) note->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   releaseKeyboardAfterUse(*count_);
   releaseKeyboardAfterUse(*value_);
   setRole(count_, "figure");
@@ -150,8 +148,8 @@ void CutBar::showCut() {
   const int allowed = cut() ? cut()->cut().clusters : 0;
   ties_->setText(allowed < asked ? "asked for " + countText(asked) + ", ties allow " + countText(allowed) : QString());
   const int protectedRows = leaves > 0 && allowed == asked ? cut()->set().protectedRows() : 0;
-  kept_->setText(protectedRows > 0 ? "with " + counted(protectedRows, "protected row") + ", " +
-                                         counted(allowed + protectedRows, "vector") + " are kept"
+  kept_->setText(protectedRows > 0 ? counted(allowed, "cluster") + " + " + counted(protectedRows, "protected row") +
+                                         " = " + countText(allowed + protectedRows) + " kept"
                                    : QString());
   if (cut()) showRule(cut()->rule());
 }

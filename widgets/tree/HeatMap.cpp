@@ -204,8 +204,8 @@ void HeatMap::paintKey(QPainter& painter) const {
   const QRect labels(0, all.top(), bar.left() - 5, all.height());
   painter.setFont(smallFont(font()));
   painter.setPen(theme().muted);
-  painter.drawText(labels, Qt::AlignRight | Qt::AlignTop, "near\n" + heightText(overview_->range.near));
-  painter.drawText(labels, Qt::AlignRight | Qt::AlignBottom, heightText(overview_->range.far) + "\nfar");
+  painter.drawText(labels, Qt::AlignRight | Qt::AlignTop, "near\n" + QString::number(overview_->range.near, 'g', 2));
+  painter.drawText(labels, Qt::AlignRight | Qt::AlignBottom, QString::number(overview_->range.far, 'g', 2) + "\nfar");
 }
 
 }  // namespace coppice

@@ -67,14 +67,14 @@ std::vector<SetIndex> sampleOf(const Forest& forest, std::int64_t mostRows) {
 
 /// `keys` has a pair once for each set that merges it, and `setsWith` counts the sets that hold each token.
 std::vector<CommonMerge> ranked(std::vector<PairKey> keys, const std::vector<std::int64_t>& setsWith, std::int64_t sets,
-                                std::int64_t most) {
+                                const DullPairTest& isDull, std::int64_t most) {
   std::ranges::sort(keys);
   std::array<std::vector<CommonMerge>, 2> parts;
   for (auto key = keys.begin(), end = key; key != keys.end(); key = end) {
     end = std::find_if(key, keys.end(), [&](PairKey other) { return other != *key; });
     CommonMerge pair{static_cast<TokenId>(*key >> 32U), static_cast<TokenId>(*key), end - key};
-    pair.isCommon = 3 * std::max(setsWith[pair.first], setsWith[pair.second]) > sets;
-    parts[pair.isCommon ? 1 : 0].push_back(pair);
+    pair.isMinor = 3 * std::max(setsWith[pair.first], setsWith[pair.second]) > sets || isDull(pair.first, pair.second);
+    parts[pair.isMinor ? 1 : 0].push_back(pair);
   }
   std::vector<CommonMerge> pairs;
   for (std::vector<CommonMerge>& part : parts) {
@@ -89,7 +89,7 @@ std::vector<CommonMerge> ranked(std::vector<PairKey> keys, const std::vector<std
 }  // namespace
 
 CommonMerges commonMerges(const Forest& forest, const CutRule& rule, const TokensOfSet& tokensOf,
-                          const MergeLimits& limits) {
+                          const DullPairTest& isDull, const MergeLimits& limits) {
   const std::vector<SetIndex> sample = sampleOf(forest, limits.rows);
   std::vector<PairKey> keys;
   std::vector<std::int64_t> setsWith;
@@ -105,7 +105,7 @@ CommonMerges commonMerges(const Forest& forest, const CutRule& rule, const Token
     sortUnique(own);
     keys.insert(keys.end(), own.begin(), own.end());
   }
-  CommonMerges found{ranked(std::move(keys), setsWith, std::ssize(sample), limits.pairs), std::ssize(sample),
+  CommonMerges found{ranked(std::move(keys), setsWith, std::ssize(sample), isDull, limits.pairs), std::ssize(sample),
                      forest.finished() - forest.bad()};
 
   // Examples are looked for only now, since there are millions of pairs and few are listed.

@@ -14,21 +14,24 @@ using TokenId = std::int32_t;
 /// Gives a set's tokens, one for each row or else none. They stay valid until the counting ends.
 using TokensOfSet = std::function<std::span<const TokenId>(SetIndex)>;
 
+/// Says whether it is no news that two tokens merge, as with two forms of one word.
+using DullPairTest = std::function<bool(TokenId, TokenId)>;
+
 /// Two different tokens that a cut puts into one cluster.
 struct CommonMerge {
   TokenId first = 0;
   TokenId second = 0;
   /// In how many sets it does so.
   std::int64_t sets = 0;
-  /// One of the two is a common word: it stands in more than a third of the sets.
-  bool isCommon = false;
+  /// The pair is dull, or one of the two is a common word: it stands in more than a third of the sets.
+  bool isMinor = false;
   /// A row of the smallest cluster that holds both.
   SetIndex exampleSet = 0;
   std::int32_t exampleRow = 0;
 };
 
 struct CommonMerges {
-  /// Pairs without a common word come first. Within each part, those merged in most sets do.
+  /// Minor pairs come last. Within each part, those merged in most sets do.
   std::vector<CommonMerge> pairs;
   /// How many sets were looked at, of how many with a tree. A large corpus is sampled evenly.
   std::int64_t setsCounted = 0;
@@ -45,7 +48,7 @@ struct MergeLimits {
 };
 
 [[nodiscard]] CommonMerges commonMerges(const Forest& forest, const CutRule& rule, const TokensOfSet& tokensOf,
-                                        const MergeLimits& limits = {});
+                                        const DullPairTest& isDull, const MergeLimits& limits = {});
 
 /// The tokens that share a cluster with any of these rows, each once. The rows' own tokens are left out.
 [[nodiscard]] std::vector<TokenId> partnersOf(const SetResult& result, const CutRule& rule,
