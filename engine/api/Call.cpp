@@ -136,7 +136,7 @@ void Request::requireLinkable(std::span<const SetView> sets) const {
 
 void Request::runOnHost(const Workload& workload, const std::function<void(const Progress&)>& work) const {
   using namespace std::chrono_literals;
-  const bool watched = options.interrupted != nullptr && workload.secondsOnOneThread() > 0.02;
+  const bool watched = options.interrupted != nullptr && workload.secondsOnOneThread() > 0.1;
   // Selecting a card binds the thread to it, for torch as well, so that too is done on a thread of our own.
   if (!watched && !triesCuda(engine.backend, workload)) return work({});
   std::stop_source stop;

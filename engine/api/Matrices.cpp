@@ -36,13 +36,23 @@ using namespace coppice;
 using namespace coppice::api;
 
 // NOLINTBEGIN(readability-identifier-naming): C names.
-int coppice_ward_cpu(const float* distances, int64_t sets, int64_t n, int64_t clusters, double* trees, int32_t* labels,
-                     int32_t* counts, int threads) {
+int coppice_ward(const float* distances, int64_t sets, int64_t n, int64_t clusters, double* trees, int32_t* labels,
+                 int32_t* counts, const coppice_options* options) {
   return guarded([&] {
     const auto batch = checkedBatch(distances, sets, n, clusters, trees, labels, counts);
-    requireRange("threads", threads, 0);
-    if (sets > 0) withThreads(threads, [&] { linkOnHost(batch); });
+    Request request(options);
+    request.engine.backend = BackendChoice::Cpu;
+    if (sets == 0) return;
+    request.runOnHost({static_cast<double>(sets * n * n)}, [&](const Progress& progress) {
+      withThreads(request.engine.threads, [&] { linkOnHost(batch, progress.stop); });
+    });
   });
+}
+
+int coppice_ward_cpu(const float* distances, int64_t sets, int64_t n, int64_t clusters, double* trees, int32_t* labels,
+                     int32_t* counts, int threads) {
+  const coppice_options options{.size = sizeof(coppice_options), .threads = threads};
+  return coppice_ward(distances, sets, n, clusters, trees, labels, counts, &options);
 }
 
 int coppice_ward_cuda(const float* distances, int64_t sets, int64_t n, int64_t clusters, double* trees, int32_t* labels,

@@ -84,6 +84,11 @@ typedef struct coppice_options {
  * one of each set. Only sets on the card need `allocate`. */
 int coppice_link(const coppice_set* sets, int64_t count, const coppice_options* options, double* trees);
 
+/* As coppice_ward_cpu, for callers who want to interrupt it. Only `threads`, `interrupted` and `context` play a part.
+ */
+int coppice_ward(const float* distances, int64_t sets, int64_t n, int64_t clusters, double* trees, int32_t* labels,
+                 int32_t* counts, const coppice_options* options);
+
 /* Replaces each cluster of each set by its mean. The sets have one width and one type, and so have the means.
  *
  *   vectors  gets one of the blocks from `allocate`, which starts with all the means, set after set in label order

@@ -10,10 +10,11 @@
 namespace coppice {
 namespace {
 
-LinkedSet resultOf(Findings findings, Clustering clustering, const SetView& set, const Recipe& recipe, bool labelled) {
+LinkedSet resultOf(Findings findings, Clustering clustering, const SetView& set, const Recipe& recipe, bool labelled,
+                   const Progress& progress) {
   const Linkage& tree = clustering.tree;
   if (findings.fault.empty() && !tree.merges.empty()) {
-    addFindings(findings, inspectTree(tree, set, recipe), tree.merges.back().height);
+    addFindings(findings, inspectTree(tree, set, recipe, progress), tree.merges.back().height);
   }
   if (!findings.fault.empty()) return {.fault = std::move(findings.fault)};
 
@@ -43,7 +44,7 @@ std::vector<LinkedSet> Backend::checkAndLink(std::span<const SetView> sets, cons
   std::vector<Findings> findings(sets.size());
   forEach(std::ssize(sets), 1, [&](std::int64_t i) {
     progress.throwIfCancelled();
-    findings[i] = inspect(sets[i], recipe);
+    findings[i] = inspect(sets[i], recipe, progress);
   });
 
   std::vector<Clustering> clusterings(sets.size());
@@ -66,7 +67,8 @@ std::vector<LinkedSet> Backend::checkAndLink(std::span<const SetView> sets, cons
   std::vector<LinkedSet> results(sets.size());
   forEach(std::ssize(sets), 16, [&](std::int64_t i) {
     progress.throwIfCancelled();
-    results[i] = resultOf(std::move(findings[i]), std::move(clusterings[i]), sets[i], recipe, cut.has_value());
+    results[i] =
+        resultOf(std::move(findings[i]), std::move(clusterings[i]), sets[i], recipe, cut.has_value(), progress);
   });
   return results;
 }

@@ -184,6 +184,7 @@ def test_the_library_exports_its_header_and_nothing_else():
         "linkage",
         "pool",
         "score",
+        "ward",
         "ward_cpu",
         "ward_cuda",
         "ward_workspace_bytes",

@@ -21,17 +21,17 @@ class Call:
 
     def __init__(
         self,
-        sets: Sets,
+        sets: Sets | None,
         *,
-        metric: str,
+        metric: str = "cosine",
         cut: str | None = None,
         protect: int = 0,
         length_power: float = 0,
-        backend: str,
-        device: int,
+        backend: str = "auto",
+        device: int = 0,
         threads: int,
     ) -> None:
-        self._card = sets.card
+        self._card = None if sets is None else sets.card
         self._errors: list[BaseException] = []
         self.blocks: dict[int, Any] = {}
         """The bytes that the engine was given, by address."""

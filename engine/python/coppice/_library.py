@@ -45,6 +45,7 @@ class Options(ctypes.Structure):
 library = ctypes.CDLL(str(Path(__file__).with_name("libcoppice.so")))
 _batch = (c_void_p, c_int64, c_int64, c_int64, c_void_p, c_void_p, c_void_p)
 library.coppice_ward_cpu.argtypes = [*_batch, c_int]
+library.coppice_ward.argtypes = [*_batch, POINTER(Options)]
 library.coppice_ward_cuda.argtypes = [*_batch, c_void_p, c_size_t, c_void_p]
 library.coppice_ward_workspace_bytes.argtypes = [c_int64, c_int64]
 library.coppice_ward_workspace_bytes.restype = c_size_t

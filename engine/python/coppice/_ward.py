@@ -7,6 +7,7 @@ from typing import Any, Protocol, SupportsIndex, TypeVar, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._call import Call
 from ._library import check, library, real_array, whole_number
 
 
@@ -55,7 +56,9 @@ def _on_host(distances: Any, clusters: int, threads: int) -> _Arrays:
     sets, n = _sets_and_rows(array.shape)
     array = np.require(array, np.float32, ["C", "ALIGNED"])
     results = np.zeros((sets, n - 1, 4)), np.zeros((sets, n), np.int32), np.zeros(sets, np.int32)
-    check(library.coppice_ward_cpu(array.ctypes.data, sets, n, clusters, *(a.ctypes.data for a in results), threads))
+    with Call(None, threads=threads) as call:
+        outputs = (result.ctypes.data for result in results)
+        call.check(library.coppice_ward(array.ctypes.data, sets, n, clusters, *outputs, call.options))
     return results
 
 

@@ -1,0 +1,94 @@
+"""Times coppice.pool beside what a user would write instead, after checking that both give the same vectors.
+
+    PYTHONPATH=build/python python tests/bench/pool.py cpu|cuda
+
+The sets are float16 and like text: a few words are very common, and each use of a word is a little different. `cuda`
+needs torch with a GPU. Times are medians, from the call to finished work.
+"""
+
+import argparse
+import time
+
+import coppice
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
+
+
+def unit(x):
+    return x / np.linalg.norm(x, axis=-1, keepdims=True)
+
+
+def documents(count, rows):
+    random = np.random.default_rng(1)
+    vocabulary = unit(random.standard_normal((20_000, 128), np.float32))
+    frequency = 1 / np.arange(1, len(vocabulary) + 1)
+    words = vocabulary[random.choice(len(vocabulary), (min(count, 200), rows), p=frequency / frequency.sum())]
+    some = unit(words + random.standard_normal(words.shape, np.float32) / 20).astype(np.float16)
+    return np.resize(some, (count, rows, 128))
+
+
+def median_ms(work, repeats):
+    work()
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(1e3 * (time.perf_counter() - start))
+    return float(np.median(times))
+
+
+def with_scipy(stored):
+    x = stored.astype(np.float32)
+    distances = squareform(np.maximum(1 - unit(x) @ unit(x).T, 0), checks=False)
+    labels = fcluster(linkage(distances, "ward"), len(x) // 2, "maxclust") - 1
+    return unit(np.eye(labels.max() + 1, dtype=np.float32)[labels].T @ x)
+
+
+def check(ours, stored):
+    """Clusters may come in another order where two merges are equally high within rounding."""
+    assert (ours.astype(np.float32) @ with_scipy(stored).T).max(axis=1).min() > 0.998
+
+
+def on_cpu():
+    sets = documents(1000, 314)
+    check(coppice.pool(sets, normalize=True, backend="cpu")[0], sets[0])
+    ours = median_ms(lambda: coppice.pool(sets, normalize=True, backend="cpu"), 5)
+    theirs = median_ms(lambda: [with_scipy(x) for x in sets], 1)
+    print(f"1000x314: {ours:.0f} ms; the SciPy loop {theirs:.0f} ms, {theirs / ours:.1f} times as long")
+
+
+def on_card(count, rows):
+    import torch
+
+    host = documents(count, rows)
+    card = torch.from_numpy(host).cuda()
+    ragged = [x[index % (rows // 2) :] for index, x in enumerate(card)]
+    pooled = coppice.pool(card, normalize=True)
+    check(pooled[0].cpu().numpy(), host[0])
+
+    def around_ward():
+        x = torch.nn.functional.normalize(card.float(), dim=2)
+        labels = coppice.ward(1 - x @ x.mT, rows // 2)[1] + torch.arange(count, device="cuda")[:, None] * (rows // 2)
+        sums = x.new_zeros(count * (rows // 2), 128).index_add_(0, labels.flatten(), x.flatten(0, 1))
+        return torch.nn.functional.normalize(sums).half()
+
+    cases = {
+        "tensor": lambda: coppice.pool(card, normalize=True),
+        "torch around ward": around_ward,
+        "ragged list": lambda: coppice.pool(ragged, normalize=True),
+        "host array": lambda: coppice.pool(host, normalize=True, backend="cuda"),
+        "torch's two copies": lambda: (torch.from_numpy(host).cuda(), pooled.vectors.cpu()),
+    }
+    times = {name: median_ms(lambda w=work: (w(), torch.cuda.synchronize()), 9) for name, work in cases.items()}
+    print(f"{count}x{rows}:", ", ".join(f"{name} {ms:.2f} ms" for name, ms in times.items()))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("backend", choices=["cpu", "cuda"])
+    if parser.parse_args().backend == "cpu":
+        on_cpu()
+    else:
+        for shape in (32, 314), (32, 1030), (5000, 314), (1000, 1030):
+            on_card(*shape)
