@@ -2,8 +2,11 @@
 #include <QPushButton>
 #include <random>
 
+#include "driver/Collection.h"
 #include "driver/Driver.h"
 #include "pipeline/Export.h"
+#include "widgets/retrieval/RankingColumns.h"
+#include "window/RetrievalController.h"
 
 namespace coppice {
 namespace {
@@ -16,9 +19,11 @@ public:
   [[nodiscard]] Driver& driver() { return *driver_; }
 
   void step() {
-    static constexpr std::array moves{&Walk::open,    &Walk::open,      &Walk::cancel, &Walk::drag,
-                                      &Walk::drag,    &Walk::setMetric, &Walk::useKey, &Walk::useKey,
-                                      &Walk::compare, &Walk::exportSet, &Walk::quit};
+    static constexpr std::array moves{&Walk::open,          &Walk::open,          &Walk::cancel,     &Walk::drag,
+                                      &Walk::drag,          &Walk::setMetric,     &Walk::useKey,     &Walk::useKey,
+                                      &Walk::compare,       &Walk::exportSet,     &Walk::quit,       &Walk::openQueries,
+                                      &Walk::openQueries,   &Walk::studyQuery,    &Walk::studyQuery, &Walk::clickFigure,
+                                      &Walk::exploreCorpus, &Walk::exploreCorpus, &Walk::setBudget,  &Walk::setPooling};
     (this->*oneOf(moves))();
     QTest::qWait(below(8));
   }
@@ -61,11 +66,50 @@ private:
     if (driver_->choose({"File", "Export", "Labels as CSV", "This set…"})) driver_->answerDialog(path);
   }
 
+  void openQueries() {
+    if (below(3) == 0) return driver_->drop(sandbox_.path(oneOf(std::array{"queries.h5", "qrels.txt"})));
+    driver_->dropAll({sandbox_.path("collection.h5"), sandbox_.path("queries.h5"), sandbox_.path("qrels.txt")});
+    if (below(2) == 0) driver_->settle();
+  }
+
+  void studyQuery() {
+    driver_->press(oneOf(std::array{Qt::Key_Q, Qt::Key_BracketRight, Qt::Key_BracketLeft}));
+    driver_->press(oneOf(std::array{Qt::Key_M, Qt::Key_T, Qt::Key_K, Qt::Key_7}));
+    if (below(6) == 0) driver_->choose({"Queries", below(2) == 0 ? "Close the queries" : "Close this query"});
+  }
+
+  void clickFigure() {
+    driver_->showTab(oneOf(std::array{"Sets", "Queries", "Found", "Clusters", "Results", "Merges", "Quality", "Loss"}));
+    for (const char* name : {"qualityPlot", "queryRows", "rankingColumns", "matchRows", "scoreNow", "foundRows",
+                             "mergesRows", "heatMap"}) {
+      auto& view = driver_->find<QWidget>(name);
+      if (view.isVisible() && below(2) == 0) driver_->click(view, QPoint(below(view.width()), below(view.height())));
+    }
+  }
+
+  /// The heat map, the strips, the commonest merges, the search, and undo and redo.
+  void exploreCorpus() {
+    driver_->press(oneOf(std::array{Qt::Key_H, Qt::Key_S, Qt::Key_G}));
+    driver_->press(oneOf(std::array{Qt::Key_Z, Qt::Key_Y}), Qt::ControlModifier);
+    auto& search = driver_->find<QWidget>("search");
+    if (search.isEnabled()) driver_->enter(search, oneOf(std::array{"oak", "hazel grows", ""}));
+    driver_->window().panels().focusCentre();
+  }
+
+  void setBudget() {
+    if (driver_->explorer().source())
+      driver_->explorer().requestBudget({Budget::Kind::Percent, below(2) == 0 ? 30 : 0.1});
+  }
+
+  void setPooling() {
+    driver_->choose({"Cut", "Pool as", oneOf(std::array{"float16", "Scale to length 1", "Plain means"})});
+  }
+
   void quit() {
     driver_->press(Qt::Key_Q, Qt::ControlModifier);
     if (driver_->window().isVisible()) driver_->answerQuestion("Quit without it");
     driver_.reset();
-    driver_ = std::make_unique<Driver>();
+    driver_ = std::make_unique<Driver>(Settings(), Driver::Memory::Remembering);
     open();
   }
 
@@ -80,6 +124,22 @@ class RandomWalkTest : public QObject {
   Q_OBJECT
 
   Sandbox sandbox_;
+  Collection collection_{sandbox_};
+
+  /// Whatever came before, a ranking on show is that of the open query, the cut and the recipe.
+  void checkRanking(Driver& driver) const {
+    const auto& shown = driver.find<RankingColumns>().ranking(RankingColumns::Side::After);
+    if (shown.empty()) return;
+    const Explorer& explorer = driver.explorer();
+    QCOMPARE(explorer.source()->path(), collection_.documentsFile);
+    const Settings& settings = explorer.settings();
+    const RankedSet& best = shown.front();
+    const Linkage tree = oracleTree(collection_.documents.sets[best.set], settings.recipe.metric);
+    const double score =
+        collection_.score(*driver.window().retrieval().study().query(), best.set,
+                          partitionOf(tree, cutBy(tree, settings.cut).clusters), settings.pooling.lengthPower);
+    QVERIFY2(std::abs(best.score / score - 1) < 1e-4, qPrintable(QString("%1, not %2").arg(best.score).arg(score)));
+  }
 
   /// Whatever came before, the tree on show is a Ward tree of the current file, set and metric.
   static void checkWhatIsOnShow(Driver& driver) {
@@ -124,6 +184,7 @@ private slots:
     Walk walk(sandbox_, seed);
     for (int step = 1; step <= 60 && !QTest::currentTestFailed(); ++step) {
       walk.step();
+      checkRanking(walk.driver());
       if (step % 4 == 0) checkWhatIsOnShow(walk.driver());
     }
     walk.driver().drop(sandbox_.path("trees.h5"));
