@@ -136,10 +136,13 @@ MergeSummary mergeShards(std::span<const std::filesystem::path> parts, const std
                          const Progress& progress) {
   if (parts.empty()) throw Error("There are no shards to merge.");
   std::vector<Part> shards;
+  std::set<std::pair<std::filesystem::path, std::filesystem::path>> inputs;
   for (const std::filesystem::path& path : parts) {
     refuseToOverwrite(path, output);
     shards.push_back(inspect(path));
-    refuseToOverwrite(shards.back().provenance.source, output);
+    // This check may open the input, which is slow, so each input gets it once.
+    const Origin& source = shards.back().provenance.source;
+    if (inputs.emplace(source.path, source.options.lengths).second) refuseToOverwrite(source, output);
   }
   std::ranges::stable_sort(shards, {}, [](const Part& part) { return part.provenance.shard.index; });
   requireOneWholeRun(shards);
