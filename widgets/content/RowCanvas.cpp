@@ -18,6 +18,7 @@ RowCanvas::RowCanvas(QWidget* parent) : LinkedView(parent) {
 
 void RowCanvas::setHeat(std::vector<float> heat) {
   heat_ = std::move(heat);
+  if (hasHeat()) reveal({static_cast<std::int32_t>(std::ranges::max_element(heat_) - heat_.begin())});
   update();
 }
 

@@ -26,6 +26,8 @@ protected:
   /// For a saved picture, which also holds what is scrolled out of view.
   [[nodiscard]] virtual QSize wholeSize() const { return size(); }
   virtual void paintWhole(QPainter& painter) { paint(painter); }
+  /// Scrolls to the first of the rows, unless one of them is in view.
+  virtual void reveal(const std::vector<std::int32_t>& /*rows*/) {}
 
   void ensureLayout();
   [[nodiscard]] const PatchPicture& grid() const { return cut()->set().content().grid; }

@@ -182,8 +182,9 @@ void TextCanvas::showHighlight() {
   update();
 }
 
-/// Scrolls to the first of the rows, unless one of them is in view.
-void TextCanvas::reveal(std::vector<std::int32_t> rows) {
+void TextCanvas::reveal(const std::vector<std::int32_t>& wanted) {
+  if (!cut()) return;
+  std::vector<std::int32_t> rows = wanted;
   std::erase_if(rows, [this](std::int32_t row) { return grid().holds(row); });
   if (rows.empty()) return;
   ensureLayout();

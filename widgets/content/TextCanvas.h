@@ -22,6 +22,7 @@ protected:
   void paint(QPainter& painter) override;
   [[nodiscard]] QSize wholeSize() const override;
   void paintWhole(QPainter& painter) override;
+  void reveal(const std::vector<std::int32_t>& wanted) override;
   void showSet() override;
   void showHighlight() override;
   void wheelEvent(QWheelEvent* event) override;
@@ -36,7 +37,6 @@ private:
   [[nodiscard]] QColor tintOf(std::int32_t row) const;
   void paintLetters(QPainter& painter, std::int32_t first, std::int32_t end) const;
   void paintOutlines(QPainter& painter, std::int32_t first, std::int32_t end) const;
-  void reveal(std::vector<std::int32_t> rows);
 
   QScrollBar* scroll_;
   std::vector<WordPiece> pieces_;
