@@ -139,7 +139,7 @@ def test_files_of_other_kinds():
     cli("link in.npy -o trees.h5")
     causes = {"in.npz": "zip", "ragged.npy": "pickled", "short.npy": "cut off", "trees.h5": "trees", "empty": "folder"}
     for name, cause in causes.items():
-        said = complaint(f"info {name}")
+        said = complaint(f"link {name} -o out.h5")
         assert said.startswith(name) and cause in said.removeprefix(name)
 
 

@@ -207,7 +207,7 @@ private slots:
 
   void setsOfDifferentTypesShareABatch() {
     put("a.h5", "doc9/x", {1, 3}, {1, 2, 3});
-    put("a.h5", "doc10/x", {1, 3}, {4, 5, 6}, H5T_IEEE_F64BE);
+    put("a.h5", "doc10/x", {2, 3}, {4, 5, 6, 7, 8, 9}, H5T_IEEE_F64BE);
     const Source source("a.h5");
     SetBatch batch;
     source.read(std::vector<SetIndex>{0, 1}, Metric::Cosine, batch);
