@@ -85,7 +85,6 @@ def test_axes_of_length_one(store):
     name = store({f"w{i}": row[None] for i, row in enumerate(X)})
     check_link([X], name)
     assert tokens_read(name) == WORDS[:14]
-    assert "taken for one set" in check_link([X], store({"x": X[:, None]}))[0]
     check_link(SETS, store({f"d{i}": x[None] for i, x in enumerate(SETS)}))
     check_link(SETS, store({"x": PADDED[None], "mask": MASK}))
 

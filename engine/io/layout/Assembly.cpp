@@ -100,23 +100,16 @@ private:
   Stack vectorsAlone(LoneList loneList) {
     const std::string& path = reading_.members[0]->path;
     Stack stack{path == unnamedArray ? "the array" : path, catalogue_.opener().vectors(path)};
-    const Shape shape = stack.vectors->shape();
-    Strides strides = stridesOf(*stack.vectors);
-    const bool isDivided = !options_.lengths.empty() || options_.keepPadding || options_.asFirstRelease ||
-                           std::ranges::any_of(std::array{Role::Mask, Role::Lengths, Role::Grid},
-                                               [&](Role role) { return find(role) != nullptr; });
     if (reading_.members[0]->shape.size() == 1) {
+      // MATLAB stores a list with a second axis.
+      const Shape shape = stack.vectors->shape();
+      const Strides stored = stridesOf(*stack.vectors);
       const std::size_t axis = std::ranges::max_element(shape) - shape.begin();
-      strides = {{1, shape[axis]}, {0, strides.steps[axis]}, strides.offset};
-      stack.vectors = viewOf(std::move(stack.vectors), strides);
+      stack.vectors = viewOf(std::move(stack.vectors), {{1, shape[axis]}, {0, stored.steps[axis]}, stored.offset});
       if (loneList == LoneList::CondensedDistances) {
         stack.name = fmt::format("{} {}, taken for condensed distances, as", stack.name, textOf(shape));
         stack.vectors = squareOf(std::move(stack.vectors));
       }
-    } else if (shape.size() == 3 && shape[0] > 1 && shape[1] == 1 && !isDivided) {
-      stack.name = fmt::format("{} {}, taken for one set, as", stack.name, textOf(shape));
-      strides.take(1, 0);
-      stack.vectors = viewOf(std::move(stack.vectors), strides);
     }
     shape_ = stack.vectors->shape();
     checkWidth(stack.vectors->place(), shape_.back());
