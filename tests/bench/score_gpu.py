@@ -1,4 +1,4 @@
-"""Times coppice.score on CUDA tensors beside one plain search by torch and by fused kernels, after checking all of them.
+"""Times coppice.score on CUDA tensors beside one plain search by torch and by fused kernels, after checking each.
 
     PYTHONPATH=build/python python tests/bench/score_gpu.py [curve] [plain] [shapes] [growth]
 

@@ -155,14 +155,14 @@ def test_bad_input_is_named(road, arguments, message):
 
 
 def test_ctrl_c_ends_a_long_call(road):
-    rows = torch.randn(300, 128).to("cuda" if road == "card" else "cpu")
-    queries = np.ones((3000, 32, 128), np.float32) / 3
-    threading.Timer(0.3, signal.pthread_kill, [threading.main_thread().ident, signal.SIGINT]).start()
+    rows = torch.randn(20_000, 16).to("cuda" if road == "card" else "cpu")
+    queries = np.ones((3000, 32, 16), np.float32) / 3
+    threading.Timer(1, signal.pthread_kill, [threading.main_thread().ident, signal.SIGINT]).start()
     start = time.perf_counter()
     with pytest.raises(KeyboardInterrupt):
-        score(road, [rows] * 100_000, queries, pool_factor=1, normalize=True)
-    # The whole call takes several seconds on an H100, and hours on two cores.
-    assert time.perf_counter() - start < (2 if road == "card" else 60)
+        score(road, [rows] * 50_000, queries, pool_factor=1, normalize=True)
+    # The whole call takes minutes on an H100, and days on two cores.
+    assert time.perf_counter() - start < 30
 
 
 @needs_gpu

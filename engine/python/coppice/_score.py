@@ -116,13 +116,13 @@ def _names(argument: str, names: Iterable[Any] | None, count: int) -> Any:
     return (c_char_p * count)(*texts)
 
 
-def _judgements(qrels: Judgements) -> list[tuple[bytes, bytes, int]]:
+def _judgements(qrels: Judgements) -> list[_Judgement]:
     if not isinstance(qrels, Mapping) or not all(isinstance(grades, Mapping) for grades in qrels.values()):
         raise TypeError("qrels must be a dictionary of the form {query: {document: grade}}")
-    judgements = []
+    judgements: list[_Judgement] = []
     for query, grades in qrels.items():
         for document, grade in grades.items():
             if not (isinstance(grade, Real) and float(grade).is_integer() and abs(float(grade)) < 2**31):
                 raise CoppiceError(f"qrels[{query!r}][{document!r}] must be a whole number, not {grade!r}")
-            judgements.append((_name(query), _name(document), int(float(grade))))
+            judgements.append(_Judgement(_name(query), _name(document), int(float(grade))))
     return judgements

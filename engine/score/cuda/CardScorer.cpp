@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <numeric>
 
 #include "core/Error.h"
 #include "score/cuda/CardMemory.h"
@@ -20,8 +21,8 @@ constexpr std::int32_t mostChunkDocuments = 65'535;
 /// Whether any number has more than the 11 significant bits of float16.
 bool needsSplitting(const std::vector<float>& numbers) {
   constexpr std::uint32_t lowBits = (1U << 13) - 1;
-  return std::ranges::any_of(numbers,
-                             [](float number) { return (std::bit_cast<std::uint32_t>(number) & lowBits) != 0; });
+  const auto bitsOf = [](float number) { return std::bit_cast<std::uint32_t>(number); };
+  return (std::transform_reduce(numbers.begin(), numbers.end(), 0U, std::bit_or(), bitsOf) & lowBits) != 0;
 }
 
 /// The tables of `QueryTiles`, on the host.
