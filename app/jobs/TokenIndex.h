@@ -29,6 +29,7 @@ public:
 
   explicit TokenIndex(std::shared_ptr<const Source> source);
 
+  [[nodiscard]] const std::shared_ptr<const Source>& source() const { return source_; }
   /// Stays valid as long as the index. Empty for a set past the limit of rows.
   [[nodiscard]] std::span<const TokenId> tokensOf(SetIndex set);
   [[nodiscard]] const Token& operator[](TokenId id) const { return vocabulary_[id]; }

@@ -71,8 +71,13 @@ void Explorer::adopt(OpenedFile file) {
   EngineReport engine;
   if (file_.provenance) engine = {.status = {.name = file_.provenance->engine}, .stored = true};
   forest_ = std::exchange(file_.forest, nullptr);
-  present(setWithoutTree(*source(), current_, tr("Working…")), false);
+  // The file is announced first, so that nobody works on its cut with what they hold of the old file.
+  const ShownSetPtr waiting = setWithoutTree(*source(), current_, tr("Working…"));
+  cut_ = std::make_shared<ShownCut>(waiting, settings_.cut);
+  highlight_ = {};
+  showsCurrentTree_ = false;
   emit fileChanged();
+  present(waiting, false);
   startAfresh(forest_, engine);
   if (!engine.stored) resume();
 }

@@ -112,7 +112,9 @@ void CorpusController::showFound(const SearchResult& result) {
 }
 
 void CorpusController::countMerges() {
-  if (!index_ || !merges_->isVisible()) return jobs_.overtake(JobKind::Merges);
+  // The tab can come on show while a new file is being announced, before `startFile` has run.
+  if (!index_ || index_->source() != explorer_.source() || !merges_->isVisible())
+    return jobs_.overtake(JobKind::Merges);
   merges_->markStale();
   if (pairs_.empty()) merges_->setSummary(tr("Counting…"));
   if (explorer_.forest()->finished() == 0) return jobs_.overtake(JobKind::Merges);

@@ -62,9 +62,8 @@ void UnderTreeController::loadStrips() {
   std::vector<std::string> names;
   std::vector<RowStrip> blanks;
   const bool isFull = std::ranges::count_if(strips_, &QAction::isChecked) >= mostStrips;
-  // A new file's first set is announced before the file is, so the actions may still be those of the old one.
   const std::vector<std::string>& all = explorer_.source()->rowValueNames();
-  for (qsizetype index = 0; index < std::min<qsizetype>(strips_.size(), std::ssize(all)); ++index) {
+  for (qsizetype index = 0; index < strips_.size(); ++index) {
     strips_[index]->setEnabled(!isFull || strips_[index]->isChecked());
     if (!strips_[index]->isChecked()) continue;
     names.push_back(all[index]);
