@@ -1,10 +1,12 @@
 """What compare and --verify say of 16-bit rows, awkward sets and sets with numbers for names."""
 
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
-from cli import cli, complaint, corpus, flat, save
+from cli import ROOT, cli, complaint, corpus, flat, save
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist, squareform
 
@@ -32,6 +34,18 @@ def test_the_option_that_compare_names_makes_the_trees_agree(metric):
     assert len(lines) == 5 and f"5 sets would agree with --metric {metric}." in lines[3]
     done = cli(f"compare in.h5 trees.npy --metric {metric}")
     assert done.stdout == "5 identical, 0 equivalent, 0 different\n" and "warning" not in done.stderr
+
+
+@pytest.mark.parametrize("metric", ["dot", "dot-rows"])
+def test_the_windows_script_takes_the_rows_as_stored(metric):
+    sets = half_precision_sets().astype(np.float64)
+    np.tile(sets.shape[1:], len(sets)).tofile("shapes")
+    sets.tofile("vectors")
+    subprocess.run(
+        [sys.executable, ROOT / "app/compare/scipy_linkage.py", metric, "shapes", "vectors", "out"], check=True
+    )
+    save_trees_of_products(sets, metric)
+    np.testing.assert_allclose(np.fromfile("out"), np.load("trees.npy").ravel())
 
 
 @pytest.mark.parametrize("metric", ["dot", "dot-rows"])
