@@ -75,7 +75,7 @@ def test_a_set_too_large_for_ulimit_is_named_and_can_be_skipped():
 
 def test_a_set_is_skipped_when_memory_runs_out_after_the_check():
     save(flat(corpus(*[1000] * 400, 20_000, 20)))
-    line = [PROGRAM, *"link in.h5 -o out.h5 --backend cpu --threads 1 --skip-bad".split()]
+    line = [PROGRAM, "link", "in.h5", "-o", "out.h5", "--backend", "cpu", "--threads", "1", "--skip-bad"]
     with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as job:
         # Free memory is measured before the first tree is written.
         while job.poll() is None and not any(draft.stat().st_size > 100_000 for draft in Path().glob(".*.part")):
