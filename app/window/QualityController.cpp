@@ -93,7 +93,16 @@ void QualityController::addActions(QMenu& menu) {
 
 Picture QualityController::picture() const {
   const Panels& panels = window_.panels();
-  return panels.costTabs().isCurrent(view_) ? view_->plot().picture() : panels.loss().picture();
+  SharePlot& plot = panels.costTabs().isCurrent(view_) ? view_->plot() : panels.loss().plot();
+  // The plot on show is too small for a page or a slide.
+  constexpr QSize size(640, 400);
+  return {size, plot.logicalDpiX(), [&plot, size](QPaintDevice& device) {
+            const QSize onShow = plot.size();
+            plot.resize(size);
+            const bool isDrawn = plot.picture().draw(device);
+            plot.resize(onShow);
+            return isDrawn;
+          }};
 }
 
 void QualityController::setShareToKeep(int percent) {
@@ -108,7 +117,7 @@ void QualityController::showCurves() {
   if (std::exchange(isOnShow_, scoring_.isPossible()) != scoring_.isPossible()) {
     isOnShow_ ? tabs.showTab(view_) : tabs.setTabVisible(view_, false);
   }
-  const QString measure = scoring_.queries() ? measureOf(scoring_) : tr("estimated overlap");
+  const QString measure = scoring_.queries() ? measureOf(scoring_) : tr("probes' overlap");
   view_->plot().setCurves(curveOf(scoring_.curve()), curveOf(scoring_.earlierCurve()), measure);
   keep_->setEnabled(scoring_.curve() != nullptr);
 }

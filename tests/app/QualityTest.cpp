@@ -258,6 +258,7 @@ private slots:
     QVERIFY(driver.choose({"File", "Export", "Save the curve as a picture…"}));
     driver.answerDialog(sandbox_.path("curve.svg"));
     QVERIFY(sandbox_.read("curve.svg").contains("nDCG against vectors kept"));
+    QVERIFY(sandbox_.read("curve.svg").contains("viewBox=\"0 0 640 "));
   }
 };
 

@@ -89,7 +89,7 @@ private:
 
   /// The heat map, the strips, the commonest merges, the search, and undo and redo.
   void exploreCorpus() {
-    driver_->press(oneOf(std::array{Qt::Key_H, Qt::Key_S, Qt::Key_G}));
+    driver_->press(oneOf(std::array{Qt::Key_H, Qt::Key_S, Qt::Key_G, Qt::Key_O}));
     driver_->press(oneOf(std::array{Qt::Key_Z, Qt::Key_Y}), Qt::ControlModifier);
     auto& search = driver_->find<QWidget>("search");
     if (search.isEnabled()) driver_->enter(search, oneOf(std::array{"oak", "hazel grows", ""}));

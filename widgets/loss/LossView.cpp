@@ -91,8 +91,8 @@ void LossView::showCut() {
                       : noMark);
 }
 
-Picture LossView::picture() const {
-  return plot_->picture();
+SharePlot& LossView::plot() const {
+  return *plot_;
 }
 
 QWidget* LossView::canvas() const {

@@ -7,12 +7,12 @@
 
 #include "tree/corpus/Figures.h"
 #include "widgets/shown/LinkedView.h"
-#include "widgets/theme/Picture.h"
 
 namespace coppice {
 
 class ElidedLabel;
 class LossPlot;
+class SharePlot;
 
 /// Loss against the share of vectors kept, for this set and the corpus. A click or drag emits `clustersRequested`.
 class LossView : public LinkedView {
@@ -25,7 +25,7 @@ public:
   void setCorpusCurve(const std::vector<QPointF>& curve);
   /// The cost holds the size of a pooled vector. `storedBytes` is that of a vector in the input, if it differs.
   void setCorpusCost(const CorpusCost& cost, std::optional<std::int64_t> storedBytes = {});
-  [[nodiscard]] Picture picture() const;
+  [[nodiscard]] SharePlot& plot() const;
 
   /// The widget that takes the mouse, and where a share of the vectors lies in it.
   [[nodiscard]] QWidget* canvas() const;
