@@ -51,6 +51,13 @@ def test_external_storage_lies_beside_its_file_even_behind_a_virtual_dataset():
     check_link([X], "data/in.h5")
 
 
+def test_external_storage_of_a_file_with_a_user_block():
+    X.tofile("data/raw.bin")
+    with h5py.File("data/in.h5", "w", userblock_size=512) as file:
+        file.create_dataset("x", X.shape, X.dtype, external="raw.bin")
+    check_link([X], "data/in.h5")
+
+
 def test_external_storage_lies_where_the_environment_says(monkeypatch):
     X.tofile("elsewhere/raw.bin")
     save_external()

@@ -27,6 +27,7 @@ Lengths selectBox(hid_t space, const Shape& shape, std::int64_t first, std::int6
 
 /// Zeros unless the dataset is chunked.
 Lengths chunkOf(hid_t dataset, const std::string& place) {
+  if (liesInOnePiece(dataset)) return {};
   const Handle creation(H5Dget_create_plist(dataset), place);
   Lengths chunk{};
   if (H5Pget_layout(creation) == H5D_CHUNKED) checked(H5Pget_chunk(creation, H5S_MAX_RANK, chunk.data()), place);
@@ -64,11 +65,8 @@ Handle accessWithCache(const Lengths& chunk, const Shape& shape, std::size_t ele
 
 /// Where a dataset that lies in one piece in this file starts, or `HADDR_UNDEF`.
 haddr_t offsetIn(hid_t file, hid_t dataset, const std::string& place) {
-  const haddr_t offset = H5Dget_offset(dataset);
-  // After a user block, the offset of storage that was never written comes back as a small number.
-  const bool isHere =
-      offset != HADDR_UNDEF && H5Dget_storage_size(dataset) > 0 && fileOf(dataset, place) == fileOf(file, place);
-  return isHere ? offset : HADDR_UNDEF;
+  const bool isHere = liesInOnePiece(dataset) && fileOf(dataset, place) == fileOf(file, place);
+  return isHere ? H5Dget_offset(dataset) : HADDR_UNDEF;
 }
 
 class Dataset final : public Array {
@@ -92,7 +90,7 @@ public:
 
   [[nodiscard]] std::string storageAdvice() const override {
     const Lock lock;
-    const Lengths chunk = readsInParallel() ? Lengths{} : chunkOf(dataset_, place());
+    const Lengths chunk = chunkOf(dataset_, place());
     if (chunk[0] < 2 || size() == 0 || H5Pget_nfilters(Handle(H5Dget_create_plist(dataset_), place())) <= 0) return {};
     const ChunkLayer layer(chunk, shape(), type().bytes);
     if (layer.chunks < 2 || layer.bytes() <= mostCacheBytes) return {};

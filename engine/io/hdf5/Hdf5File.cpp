@@ -22,6 +22,16 @@ Handle scalarAttribute(const Hdf5File::State& file, const char* name, const char
   return attribute;
 }
 
+/// The cache counts bytes on disk, and takes many times as much memory when there is a dataset for each set.
+Handle accessWithSmallCache(const std::string& place) {
+  Handle access(H5Pcreate(H5P_FILE_ACCESS), place);
+  H5AC_cache_config_t cache{.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+  checked(H5Pget_mdc_config(access, &cache), place);
+  cache.max_size = 4 << 20;
+  checked(H5Pset_mdc_config(access, &cache), place);
+  return access;
+}
+
 /// The library takes a file's folder as it is spelt, and refuses to have external storage open under two spellings.
 std::filesystem::path inCanonicalFolder(const std::filesystem::path& path) {
   std::error_code unreachable;
@@ -49,12 +59,8 @@ void refuseIfStale(const std::shared_ptr<const Hdf5File::State>& file) {
 
 Hdf5File::State::State(const std::filesystem::path& path) : bytes(path) {
   const hdf5::Lock lock;
-  const Handle access(H5Pcreate(H5P_FILE_ACCESS), path.string());
-  // The cache counts bytes on disk, and takes many times as much memory when there is a dataset for each set.
-  H5AC_cache_config_t cache{.version = H5AC__CURR_CACHE_CONFIG_VERSION};
-  checked(H5Pget_mdc_config(access, &cache), path.string());
-  cache.max_size = 4 << 20;
-  checked(H5Pset_mdc_config(access, &cache), path.string());
+  // It is never closed, like the library.
+  static const hid_t access = accessWithSmallCache(path.string()).release();
   handle = Handle(H5Fopen(inCanonicalFolder(path).c_str(), H5F_ACC_RDONLY, access), path.string());
 }
 

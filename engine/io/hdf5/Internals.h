@@ -40,6 +40,10 @@ struct Listing {
 /// The file that holds an object, which a link may have led away from the one that was opened.
 [[nodiscard]] std::filesystem::path fileOf(hid_t object, const std::string& place);
 
+/// Whether its numbers are one run of bytes in the file that holds it. This is much quicker to ask than how it was
+/// made.
+[[nodiscard]] bool liesInOnePiece(hid_t dataset);
+
 /// Throws if a dataset needs a filter or another file that is missing or too short, some of which the library would
 /// read as zeros. It does so too when out of descriptors, so keep the files that this returns open while reading.
 [[nodiscard]] std::vector<Handle> checkStorage(hid_t dataset, const std::string& place);

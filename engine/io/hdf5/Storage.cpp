@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <climits>
 #include <cstdlib>
 #include <map>
@@ -181,7 +182,14 @@ fs::path fileOf(hid_t object, const std::string& place) {
   return nameFrom(place, H5Fget_name, object);
 }
 
+bool liesInOnePiece(hid_t dataset) {
+  const haddr_t offset = H5Dget_offset(dataset);
+  // The library adds the size of a user block, a power of two, even to the -1 that stands for no offset.
+  return offset != HADDR_UNDEF && !std::has_single_bit(offset + 1);
+}
+
 std::vector<Handle> checkStorage(hid_t dataset, const std::string& place) {
+  if (liesInOnePiece(dataset)) return {};
   StorageCheck storage{place};
   storage.check(dataset, 0);
   if (!storage.sourceFiles.empty()) requireSpareDescriptors(place);
@@ -189,6 +197,7 @@ std::vector<Handle> checkStorage(hid_t dataset, const std::string& place) {
 }
 
 void addFilesBehind(hid_t dataset, const std::string& place, Paths& files) {
+  if (liesInOnePiece(dataset)) return;
   std::set<std::pair<fs::path, std::string>> seen;
   collectFiles(dataset, place, files, seen);
 }
