@@ -58,15 +58,15 @@ std::vector<SafetensorsEntry> parseSafetensorsHeader(std::string_view json, std:
   std::string name;
   // Each tensor is taken as soon as it is parsed and then dropped, so a long header never stands in memory as a tree.
   const auto take = [&](int depth, Json::parse_event_t event, Json& parsed) {
-    using enum Json::parse_event_t;
+    using Event = Json::parse_event_t;
     if (depth > 3) throw Error("its header nests more than 3 deep");
-    if (depth != 1 || event == object_start) return true;
-    if (event == key) {
+    if (depth != 1 || event == Event::object_start) return true;
+    if (event == Event::key) {
       name = parsed.get<std::string>();
       return true;
     }
     if (name == "__metadata__") return false;
-    if (event != object_end) throw Error("its header's \"{:.80}\" is not a tensor", name);
+    if (event != Event::object_end) throw Error("its header's \"{:.80}\" is not a tensor", name);
     entries.push_back(entryFor(name, parsed, dataBytes));
     return false;
   };
