@@ -7,6 +7,7 @@ namespace coppice::cuda::scoring {
 namespace {
 
 constexpr int blockWarps = 4;
+/// 2, 4 and 8 were within 2% of each other on an H100.
 constexpr int documentsPerWarp = 4;
 
 /// Adds the products with the queries' low bits to those with their high bits.
@@ -47,6 +48,8 @@ __device__ void walkSteps(const Chunk& chunk, int index, bool splitsQueries, Til
   for (int step = 0; step < steps; ++step, panels += panelsPerStep) {
     const auto [scales, flush] = next;
     Products products = tile.multiply(panels, step + 1 < steps ? panels + panelsPerStep : panels);
+    // The next products wait for this load too, so it starts before the maxima are taken.
+    next = LaneNotes::load(notes[min(step + 1, steps - 1)]);
 
     const bool isSplit = step >= firstSplitStep;
     if (isSplit) {
@@ -62,8 +65,6 @@ __device__ void walkSteps(const Chunk& chunk, int index, bool splitsQueries, Til
       if (sortedCuts > 0)
         maxima.addPooled(products.of[slab], scales[slab], due >> slab * slabRows, flush, slab * slabRows);
     }
-    // Loaded a step early, because the compiler would move the load behind the products.
-    next = LaneNotes::load(notes[min(step + 1, steps - 1)]);
   }
 }
 
