@@ -127,7 +127,7 @@ void CorpusController::countMerges() {
     const CommonMerges merges = commonMerges(*forest, rule, tokensOf, std::bind_front(&TokenIndex::isDullPair, index));
     QStringList titles;
     for (const CommonMerge& pair : merges.pairs)
-      titles << (*index)[pair.first].label + "  +  " + (*index)[pair.second].label;
+      titles << (*index)[pair.first].label + " + " + (*index)[pair.second].label;
     job.deliver([=, this] { showMerges(merges, titles); });
   };
   jobs_.start(JobKind::Merges, {}, count);

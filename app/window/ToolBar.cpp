@@ -79,6 +79,7 @@ void ToolBar::enableWithFile(QWidget* control) {
 void ToolBar::addMenuButton(QMenu* menu) {
   auto* button = new QToolButton;
   button->setText(menu->title().remove('&'));
+  button->setObjectName("menuButton");
   button->setMenu(menu);
   button->setPopupMode(QToolButton::InstantPopup);
   enableWithFile(button);
@@ -91,6 +92,10 @@ void ToolBar::resizeEvent(QResizeEvent* event) {
   protect_->setSuffix(titles_.front()->isHidden() ? tr(" protected") : QString());
   protect_->setFixedWidth(
       fontMetrics().horizontalAdvance((protect_->suffix().isEmpty() ? "0000" : "00") + protect_->suffix()) + 38);
+  // Narrower still, the buttons go whose menus are in the menu bar too.
+  for (QToolButton* button : findChildren<QToolButton*>("menuButton")) {
+    button->setVisible(width() >= 72 * fontMetrics().height());
+  }
   QToolBar::resizeEvent(event);
 }
 
@@ -146,7 +151,7 @@ void ToolBar::addSearch() {
   search_->setPlaceholderText(tr("Search tokens    /"));
   search_->setToolTip(tr("Enter goes through the clusters that hold a match"));
   search_->setClearButtonEnabled(true);
-  search_->setMinimumWidth(90);
+  search_->setMinimumWidth(130);
   search_->setMaximumWidth(240);
   QLabel* found = plainLabel({}, "muted");
   found->setObjectName("matches");

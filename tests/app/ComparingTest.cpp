@@ -1,8 +1,12 @@
+#include <QComboBox>
+#include <QFloat16>
 #include <QInputDialog>
 #include <QLabel>
 #include <QPushButton>
 #include <QTableView>
+#include <cmath>
 #include <csignal>
+#include <numeric>
 
 #include "driver/Driver.h"
 #include "widgets/compare/ComparePlots.h"
@@ -157,6 +161,41 @@ private slots:
     QVERIFY(driver.explorer().settings().recipe == (Recipe{Metric::CosineRows, 1}));
     QCOMPARE(wordOf(driver), "Identical");
     QVERIFY(!driver.find<QPushButton>("switchRecipe").isVisible());
+  }
+
+  /// Rows rounded to 16 bits are not quite of length 1, and the commonest script takes their products as they are.
+  void aTreeOfPlainProductsIsOfferedAsDot() {
+    oracle::Matrix set = corpus_.sets[0];
+    for (std::int32_t row = 0; row < set.rows; ++row) {
+      const std::span values = std::span(set.values).subspan(row * set.columns, set.columns);
+      const double length = std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
+      for (double& value : values) value = qfloat16(static_cast<float>(value / length));
+    }
+    const std::filesystem::path file = sandbox_.write("half.h5", Corpus{{set}});
+    for (const auto& [ours, theirs] :
+         {std::pair{Metric::Cosine, Metric::Dot}, std::pair{Metric::CosineRows, Metric::DotRows}}) {
+      Driver driver(file, {.recipe = {ours}});
+      load(driver, tableOf(oracleTree(set, theirs)));
+      QVERIFY(driver.find<QPushButton>("switchRecipe").isVisible());
+      driver.click(driver.find<QPushButton>("switchRecipe"));
+      driver.settle();
+      QCOMPARE(driver.find<QComboBox>("metric").currentText().toStdString(), nameOf(theirs));
+      QVERIFY(driver.find<QComboBox>("metric").toolTip().contains("as stored"));
+      QCOMPARE(wordOf(driver), "Identical");
+    }
+  }
+
+  void theCountsReturnWhenTheComparisonIsPutAway() {
+    Driver driver(file_);
+    load(driver, firstTreeBy(Metric::Cosine));
+    const auto& table = driver.find<QTableView>("setRows");
+    for (const bool isComparing : {true, false, true}) {
+      QCOMPARE(table.isColumnHidden(SetModel::Rows), isComparing);
+      QCOMPARE(table.isColumnHidden(SetModel::Kept), isComparing);
+      QCOMPARE(verdictColumn(driver).first(), isComparing ? "identical" : "");
+      driver.press(Qt::Key_C);
+      driver.settle();
+    }
   }
 
   void oneSliderCutsBothTrees() {

@@ -236,7 +236,7 @@ private slots:
     Driver driver(file_);
     driver.press(Qt::Key_Slash);
     driver.type("HAZ");
-    QCOMPARE(driver.find<QLabel>("matches").text(), "11 found");
+    QCOMPARE(driver.find<QLabel>("matches").text(), "11 here");
     driver.press(Qt::Key_Return);
     QVERIFY(driver.cut().set().members(driver.explorer().highlight().pinned, 11).join(' ').contains("hazel"));
     driver.press(Qt::Key_PageDown);

@@ -2,6 +2,7 @@
 #include <QClipboard>
 #include <QImage>
 #include <QLineEdit>
+#include <QMessageBox>
 #include <QProcess>
 #include <QSpinBox>
 #include <QTableView>
@@ -42,7 +43,7 @@ class ExportingTest : public QObject {
   }
 
   void quitWhileExportingTo(Driver& driver, const std::string& name) {
-    holdWorker(driver.explorer().jobs());
+    holdWorker(driver.explorer().exports());
     QVERIFY(driver.choose({"File", "Export", "Trees as CSV", "All sets…"}));
     driver.answerDialog(sandbox_.path(name));
     driver.press(Qt::Key_Q, Qt::ControlModifier);
@@ -101,10 +102,54 @@ private slots:
              qPrintable(driver.notice()));
   }
 
+  void anExportDoesNotWaitForTheLinkingThread() {
+    Driver driver(file_);
+    holdWorker(driver.explorer().jobs());
+    QVERIFY(driver.choose({"File", "Export", "Trees as Newick", "All sets…"}));
+    driver.answerDialog(sandbox_.path("quick"));
+    QTRY_VERIFY_WITH_TIMEOUT(driver.notice().startsWith("Wrote 4 sets"), 60'000);
+    QVERIFY(!driver.explorer().jobs().isIdle());
+    const QByteArray trees = sandbox_.read("quick.nwk");
+    QCOMPARE(trees.count(";\n"), 4);
+    QCOMPARE(trees.count('('), 39 + 24 + 59 + 9);
+    QVERIFY(trees.contains("'hazel':"));
+  }
+
+  void openingAFileDoesNotHideAFailedExport() {
+    Driver driver(file_);
+    exportTo(driver, "Trees as CSV", "All sets…", "no/such/folder.csv");
+    driver.drop(sandbox_.write("next.h5", corpus_));
+    driver.settle();
+    QVERIFY(driver.window().windowTitle().startsWith("next.h5") && driver.notice().contains("folder.csv"));
+    driver.drop(sandbox_.path("gone.h5"));
+    driver.settle();
+    QVERIFY(driver.notice().contains("folder.csv") && driver.notice().contains("gone.h5"));
+    driver.press(Qt::Key_Escape);
+    driver.press(Qt::Key_L, Qt::ControlModifier);
+    QVERIFY(driver.notice().startsWith("Copied"));
+  }
+
+  void anAddedSuffixNeverReplacesAFileUnasked() {
+    Driver driver(file_);
+    for (const bool replaces : {false, true}) {
+      std::ignore = sandbox_.write("precious.csv", QByteArray("mine"));
+      QVERIFY(driver.choose({"File", "Export", "Trees as CSV", "This set…"}));
+      auto& name = driver.find<QLineEdit>("fileNameEdit");
+      // A native dialog would add this suffix without its question.
+      QCOMPARE(name.window()->property("defaultSuffix").toString(), "");
+      name.setText(textOf(sandbox_.path("precious")));
+      QTest::keyClick(&name, Qt::Key_Return);
+      QVERIFY(driver.find<QMessageBox>().text().contains("precious.csv"));
+      driver.answerQuestion(replaces ? "Replace" : "Keep it");
+      driver.settle();
+      QCOMPARE(sandbox_.read("precious.csv") != "mine", replaces);
+    }
+  }
+
   void quittingWaitsForAnExport() {
     Driver driver(file_);
     quitWhileExportingTo(driver, "awaited.csv");
-    releaseWorker(driver.explorer().jobs());
+    releaseWorker(driver.explorer().exports());
     driver.settle();
     QTRY_VERIFY(!driver.window().isVisible());
     QCOMPARE(sandbox_.read("awaited.csv").count('\n'), 1 + 39 + 24 + 59 + 9);
@@ -113,7 +158,7 @@ private slots:
   void anExportThatFailsCallsQuittingOff() {
     Driver driver(file_);
     quitWhileExportingTo(driver, "no/such/folder.csv");
-    releaseWorker(driver.explorer().jobs());
+    releaseWorker(driver.explorer().exports());
     driver.settle();
     QVERIFY(driver.window().isVisible() && QApplication::activeModalWidget() == nullptr);
     QVERIFY(driver.notice().contains("folder.csv"));
@@ -124,7 +169,7 @@ private slots:
       Driver driver(file_);
       quitWhileExportingTo(driver, "new.csv");
       driver.answerQuestion(stays ? "Stay" : "Quit without it");
-      releaseWorker(driver.explorer().jobs());
+      releaseWorker(driver.explorer().exports());
       driver.settle();
       QTRY_COMPARE(driver.window().isVisible(), stays);
       QCOMPARE(std::filesystem::remove(sandbox_.path("new.csv")), stays);
@@ -137,7 +182,7 @@ private slots:
     driver.enter(driver.find<QSpinBox>("protect"), "1");
     driver.settle();
     driver.dragSliderTo(11);
-    QVERIFY(driver.choose({"File", "Export", "Pooled vectors as HDF5", "Scale to length 1"}));
+    QVERIFY(driver.choose({"Cut", "Pool as", "Scale to length 1"}));
     exportTo(driver, "Pooled vectors as HDF5", "All sets…", "pooled.h5");
     QVERIFY(driver.choose({"File", "Export", "Copy as command: pool"}));
     QCOMPARE(run(QApplication::clipboard()->text()).first, 0);
@@ -183,6 +228,18 @@ private slots:
     driver.answerDialog(sandbox_.path(name.toStdString()));
     QTEST(sandbox_.read(name.toStdString()).left(4), "start");
     QVERIFY(driver.notice().contains(name));
+  }
+
+  void aSavedPictureHasACaption() {
+    Driver driver(file_, {.recipe = {Metric::Euclidean, 2}});
+    for (const Qt::Key key : {Qt::Key_PageDown, Qt::Key_3, Qt::Key_L, Qt::Key_H}) driver.press(key);
+    driver.settle();
+    driver.press(Qt::Key_S, Qt::ControlModifier);
+    driver.answerDialog(sandbox_.path("captioned.svg"));
+    const QString drawing = sandbox_.read("captioned.svg");
+    QVERIFY(
+        drawing.contains("it's $my docs.h5 · set doc1 · euclidean, 2 protected rows · pool factor 3 · rank heights"));
+    QVERIFY(drawing.contains(">hazel<") && drawing.contains("<image"));
   }
 
   void theSuggestedPictureNameWorksForAnInputWithDots() {

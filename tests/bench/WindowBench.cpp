@@ -1,45 +1,21 @@
-// Times the whole window at 1600x950. With no argument it runs every case; else those named: 1024 16384 corpus
-// compare. The last needs a python3 with SciPy.
+// Times the whole window at 1600x950. With no argument it runs every case; else those named: 1024 16384 dense heat
+// corpus compare. "dense" has 16,384 rows at twice the pixel density. The last needs a python3 with SciPy.
 
-#include <QAbstractSlider>
-#include <QElapsedTimer>
 #include <QFile>
+#include <QLineEdit>
 #include <QProcess>
+#include <QTableView>
 #include <QTimer>
 #include <algorithm>
 
-#include "driver/Driver.h"
+#include "driver/Timing.h"
 #include "widgets/compare/FacingTrees.h"
-#include "widgets/cut/CutBar.h"
+#include "widgets/tree/HeatMap.h"
 #include "widgets/tree/TreeView.h"
 #include "window/FileDialogs.h"
 
 namespace coppice {
 namespace {
-
-double millisecondsOf(const QElapsedTimer& timer) {
-  return static_cast<double>(timer.nsecsElapsed()) / 1e6;
-}
-
-class PaintCounter : public QObject {
-public:
-  explicit PaintCounter(QWidget* widget) { widget->installEventFilter(this); }
-
-  /// Handles events until the widget has been painted again, and then whatever else is waiting to be painted.
-  void awaitPaint() const {
-    for (const int before = paints_; paints_ == before;) QCoreApplication::processEvents();
-    QCoreApplication::processEvents();
-  }
-
-protected:
-  bool eventFilter(QObject* /*watched*/, QEvent* event) override {
-    if (event->type() == QEvent::Paint) ++paints_;
-    return false;
-  }
-
-private:
-  int paints_ = 0;
-};
 
 double residentMebibytes() {
   QFile status("/proc/self/status");
@@ -77,33 +53,54 @@ void timeOpening(Driver& driver, const std::filesystem::path& path) {
   fmt::print("  longest stall {:.0f} ms, first paint {:.0f} ms after the tree\n", stall, firstPaint);
 }
 
-void timeDrag(Driver& driver, QWidget* canvas) {
-  auto& slider = driver.find<QAbstractSlider>("clusterSlider");
-  const auto pointOf = [&](int clusters) {
-    return slider.mapTo(&driver.window(), driver.find<CutBar>().sliderPointOf(clusters));
-  };
-  const PaintCounter tree(canvas);
-  QWindow* window = driver.window().windowHandle();
-  const QPoint left = pointOf(1);
-  const QPoint right = pointOf(slider.maximum());
-  QTest::mousePress(window, Qt::LeftButton, {}, pointOf(slider.value()));
+/// Handles events without the sleeps of `QTest::qWaitFor`, which would be timed too.
+void waitUntil(const std::function<bool()>& condition) {
+  while (!condition()) QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+}
 
-  // To and fro over the whole slider. Only moves that change the cut count as steps.
+double medianOf(std::vector<double> times) {
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
+void timeHeatMap(Driver& driver) {
+  auto& map = driver.find<HeatMap>();
+  const PaintCounter paints(&map);
+  QElapsedTimer timer;
+  timer.start();
+  driver.press(Qt::Key_H);
+  waitUntil([&] { return map.overview().has_value(); });
+  map.repaint();
+  fmt::print("  heat map: first paint {:.0f} ms after the key\n", millisecondsOf(timer));
+
   std::vector<double> steps;
-  for (int move = 0; steps.size() < 200; ++move) {
-    const int before = driver.clusters();
+  std::vector<double> sharpenings;
+  for (int step = 0; step < 60; ++step) {
+    timer.start();
+    driver.press(step % 20 < 10 ? Qt::Key_Plus : Qt::Key_Minus);
+    paints.awaitPaint();
+    steps.push_back(millisecondsOf(timer));
+    waitUntil([&] { return driver.explorer().isSettled(); });
+    sharpenings.push_back(millisecondsOf(timer));
+  }
+  fmt::print("  zoom step: median {:.1f} ms, and in full detail after {:.0f} ms\n", medianOf(steps),
+             medianOf(sharpenings));
+}
+
+/// The first search reads the tokens as it goes. Later ones find them in memory.
+void timeSearch(Driver& driver) {
+  const QAbstractItemModel& hits = *driver.find<QTableView>("foundRows").model();
+  for (const auto& [text, what] :
+       {std::pair{"hazel", "first search"}, std::pair{"needle", "later, in the last set only"}}) {
     QElapsedTimer timer;
     timer.start();
-    const QPoint place = left + (right - left) * std::abs(200 - move % 400) / 200;
-    QMouseEvent event(QEvent::MouseMove, place, window->mapToGlobal(place), Qt::NoButton, Qt::LeftButton, {});
-    QCoreApplication::sendEvent(window, &event);
-    if (driver.clusters() == before) continue;
-    tree.awaitPaint();
-    steps.push_back(millisecondsOf(timer));
+    driver.find<QLineEdit>("search").setText(text);
+    waitUntil([&] { return hits.rowCount() > 0; });
+    const double first = millisecondsOf(timer);
+    waitUntil([&] { return driver.explorer().isSettled(); });
+    fmt::print("  {}: first hits in {:.0f} ms, all {} in {:.0f} ms\n", what, first, hits.rowCount(),
+               millisecondsOf(timer));
   }
-  QTest::mouseRelease(window, Qt::LeftButton, {}, left);
-  std::ranges::sort(steps);
-  fmt::print("  slider step: median {:.1f} ms, worst {:.1f} ms\n", steps[steps.size() / 2], steps.back());
 }
 
 /// Beside SciPy's tree of the same metric, and then of another, where most branches differ and most lines cross.
@@ -119,24 +116,32 @@ void timeComparing(Driver& driver) {
   }
 }
 
-void measure(const std::filesystem::path& path, bool compares) {
+void measure(const std::filesystem::path& path, const QString& name) {
   const Sandbox settings;
   applyTheme(Theme::Mode::Light);
   Driver driver({.engine = {.backend = BackendChoice::Cpu}});
   if (!QTest::qWaitForWindowExposed(&driver.window())) throw Error("The window did not appear.");
   timeOpening(driver, path);
+  if (name == "heat") timeHeatMap(driver);
   timeDrag(driver, driver.find<TreeView>().canvas());
-  if (compares) return timeComparing(driver);
+  if (name == "compare") return timeComparing(driver);
   fmt::print("  resident memory {:.0f} MiB\n", residentMebibytes());
+  if (name == "corpus") timeSearch(driver);
 }
 
 /// Each case gets a process of its own, so that its memory and its first paint owe nothing to another.
 int runCase(const QString& name) {
   const Sandbox sandbox;
-  const int rows = name == "compare" ? 4096 : name.toInt();
+  const int rows = QMap<QString, int>{{"dense", 16384}, {"heat", 4096}, {"compare", 4096}}.value(name, name.toInt());
   Corpus corpus = name == "corpus" ? Corpus::random(std::vector(100'000, 64), 8) : Corpus::random({rows}, 128);
   for (int word = 0; word < 2000; ++word) corpus.vocabulary.push_back(fmt::format("w{:x}", word * word));
-  fmt::print("{} x {} rows\n", corpus.sets.size(), corpus.sets.front().rows);
+  if (name == "corpus") {
+    for (std::size_t row = 0; corpus.vocabulary.size() < 100'000 * 64; ++row)
+      corpus.vocabulary.push_back(corpus.vocabulary[row]);
+    corpus.vocabulary.back() = "needle";
+  }
+  qputenv("QT_SCALE_FACTOR", name == "dense" ? "2" : "1");
+  fmt::print("{}: {} x {} rows\n", name.toStdString(), corpus.sets.size(), corpus.sets.front().rows);
   std::ignore = std::fflush(stdout);
   const QString path = textOf(sandbox.write("bench.h5", corpus));
   return QProcess::execute(QCoreApplication::applicationFilePath(), {"--file", path, name});
@@ -149,10 +154,10 @@ int main(int count, char** words) try {
   const QApplication application(count, words);
   QStringList cases = QApplication::arguments().mid(1);
   if (cases.value(0) == "--file") {
-    coppice::measure(coppice::pathOf(cases.value(1)), cases.value(2) == "compare");
+    coppice::measure(coppice::pathOf(cases.value(1)), cases.value(2));
     return 0;
   }
-  if (cases.isEmpty()) cases = QStringList{"1024", "16384", "corpus", "compare"};
+  if (cases.isEmpty()) cases = QStringList{"1024", "16384", "dense", "heat", "corpus", "compare"};
   return std::ranges::all_of(cases, [](const QString& name) { return coppice::runCase(name) == 0; }) ? 0 : 1;
 } catch (const std::exception& error) {
   qCritical("%s", error.what());

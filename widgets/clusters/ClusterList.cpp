@@ -23,6 +23,7 @@ ClusterList::ClusterList(QWidget* parent)
   table_->installEventFilter(this);
   table_->viewport()->installEventFilter(this);
   order_->setObjectName("aside");
+  order_->setAccessibleName("Order of the clusters");
   order_->setToolTip("Largest or loosest first (O). The loosest cluster is the one whose last merge is highest.");
   order_->setFocusPolicy(Qt::TabFocus);
   setRole(order_, "aside");

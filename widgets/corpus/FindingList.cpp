@@ -51,7 +51,8 @@ public:
   }
 
   void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-    constexpr int barWidth = 26;
+    // In a narrow list the words need the room more than the bars do.
+    const int barWidth = option.rect.width() >= 16 * option.fontMetrics.height() ? 26 : 0;
     const Finding finding = model_.findingAt(index.row());
     const bool isMuted = finding.isMinor || model_.isStale;
     const QRect row = option.rect.adjusted(6, 1, -4, -1);
@@ -64,9 +65,9 @@ public:
 
     const double share = static_cast<double>(finding.count) / static_cast<double>(model_.largest);
     painter->setBrush(theme().tint(isMuted ? theme().trunk : theme().accent, 0.55));
-    painter->drawRoundedRect(
-        QRectF(row.right() - barWidth - 4, row.center().y() - 3, std::clamp(barWidth * share, 2.0, 1.0 * barWidth), 8),
-        2, 2);
+    painter->drawRoundedRect(QRectF(row.right() - barWidth - 4, row.center().y() - 3,
+                                    std::min<double>(std::max(barWidth * share, 2.0), barWidth), 8),
+                             2, 2);
 
     const QRect room = row.adjusted(9, 0, -barWidth - 10, 0);
     const QString count = countText(finding.count);

@@ -1,5 +1,6 @@
 #include "widgets/tree/TreeStrokes.h"
 
+#include <QPaintEngine>
 #include <QPainter>
 #include <algorithm>
 #include <cmath>
@@ -8,6 +9,30 @@ namespace coppice {
 namespace {
 
 constexpr int beyondEdge = 4;  ///< Far enough outside the frame that a thick line there does not show.
+
+struct Bar {
+  QRect box;
+  QColor colour;
+};
+
+/// Paints upright bars, each of which goes on down until another covers it. Filling thousands of thin bars
+/// one by one jumps through memory at every pixel, so this goes down the picture a row of pixels at a time.
+void paintByRows(QPainter& painter, std::vector<Bar> bars) {
+  if (bars.empty()) return;
+  QRect all;
+  for (const Bar& bar : bars) all |= bar.box;
+  std::ranges::stable_sort(bars, {}, [](const Bar& bar) { return bar.box.top(); });
+  QImage row(all.width(), 1, QImage::Format_ARGB32_Premultiplied);
+  row.fill(Qt::transparent);
+  auto next = bars.begin();
+  for (int y = all.top(); y <= all.bottom(); ++y) {
+    for (; next != bars.end() && next->box.top() == y; ++next) {
+      std::fill_n(reinterpret_cast<QRgb*>(row.bits()) + next->box.left() - all.left(), next->box.width(),
+                  next->colour.rgb());
+    }
+    painter.drawImage(all.left(), y, row);
+  }
+}
 
 }  // namespace
 
@@ -65,16 +90,24 @@ void TreeStrokes::paint(QPainter& painter, const ShownCut& cut, const HeightScal
   painter.setClipRect(frame_.area.adjusted(0, -beyondEdge, 0, beyondEdge).toRect(), Qt::IntersectClip);
   painter.scale(1 / frame_.pixelRatio, 1 / frame_.pixelRatio);
   paintColumns(painter, cut, scale);
-  for (const Stroke& stem : stems_) paintLine(painter, stem.line, cut.hueOfNode(stem.node));
-  for (const Stroke& link : links_) paintLine(painter, link.line, cut.hueOfNode(link.node));
+  for (const std::vector<Stroke>* strokes : {&stems_, &links_}) {
+    for (const auto& [line, node] : *strokes) {
+      const Hue hue = cut.hueOfNode(node);
+      painter.fillRect(widened(line, hue), theme().colourOf(hue));
+    }
+  }
   painter.restore();
 }
 
 void TreeStrokes::paintColumns(QPainter& painter, const ShownCut& cut, const HeightScale& scale) const {
   const ShownSet& set = cut.set();
   const int floor = pixelY(0);
-  // Leaves that touch are paler, so that the branches among them still show.
-  const double strength = leavesTouch() ? 0.6 : 1;
+  std::vector<Bar> bars;
+  const auto add = [&](int x, int top, int bottom, Hue hue) {
+    // Leaves that touch are paler, so that the branches among them still show.
+    const QColor colour = theme().tint(theme().colourOf(hue), leavesTouch() ? 0.6 : 1);
+    bars.push_back({widened(QRect(QPoint(x, top), QPoint(x, bottom)), hue), colour});
+  };
   int x = left_ - 1;
   for (const auto& [node, top] : columns_) {
     ++x;
@@ -82,17 +115,17 @@ void TreeStrokes::paintColumns(QPainter& painter, const ShownCut& cut, const Hei
     const NodeId cluster = cut.clusterAt(set.layout().firstPosition(node) + set.tree().sizeOf(node) / 2);
     const Hue hue = set.hueOf(cluster);
     const int clusterTop = hue == grey ? top : std::max(top, pixelY(scale.levelOf(set.tree().heightOf(cluster))));
-    if (clusterTop > top) paintLine(painter, QRect(QPoint(x, top), QPoint(x, clusterTop)), grey, strength);
-    paintLine(painter, QRect(QPoint(x, clusterTop), QPoint(x, floor)), hue, strength);
+    if (clusterTop > top) add(x, top, clusterTop, grey);
+    add(x, clusterTop, floor, hue);
   }
+  if (painter.paintEngine()->type() == QPaintEngine::Raster) return paintByRows(painter, std::move(bars));
+  for (const Bar& bar : bars) painter.fillRect(bar.box, bar.colour);
 }
 
-void TreeStrokes::paintLine(QPainter& painter, const QRect& line, Hue hue, double strength) const {
+QRect TreeStrokes::widened(const QRect& line, Hue hue) const {
   const int width = hue == grey ? trunkWidth_ : clusterWidth_;
   const int before = (width - 1) / 2;
-  const QColor colour = theme().colourOf(hue);
-  painter.fillRect(line.adjusted(-before, -before, width / 2, width / 2),
-                   strength < 1 ? theme().tint(colour, strength) : colour);
+  return line.adjusted(-before, -before, width / 2, width / 2);
 }
 
 NodeId TreeStrokes::linkNear(const QPointF& point) const {

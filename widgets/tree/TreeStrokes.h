@@ -61,7 +61,8 @@ private:
   [[nodiscard]] int pixelY(double level) const { return qRound(frame_.yOf(level) * frame_.pixelRatio); }
   void addColumn(NodeId node, int x, int top);
   void paintColumns(QPainter& painter, const ShownCut& cut, const HeightScale& scale) const;
-  void paintLine(QPainter& painter, const QRect& line, Hue hue, double strength = 1) const;
+  /// The pixels that a line covers at the width that its hue is drawn in.
+  [[nodiscard]] QRect widened(const QRect& line, Hue hue) const;
 
   TreeFrame frame_;
   int left_ = 0;

@@ -88,8 +88,9 @@ void TreeView::showSet() {
   shape_->setText(cut() ? shapeOf(cut()->set()) : QString());
   message_->setText(obstacle);
   message_->setVisible(!drawn);
-  for (QWidget* part : std::initializer_list<QWidget*>{plot_, pill_, extrasButton_, heightsButton_, fitButton_})
+  for (QWidget* part : std::initializer_list<QWidget*>{plot_, pill_, heightsButton_, fitButton_})
     part->setVisible(drawn);
+  showExtrasButton();
   heatMap_->setCut(nullptr);
   heatMap_->setVisible(drawn && wantsHeatMap_);
   if (!drawn) return;
@@ -97,6 +98,11 @@ void TreeView::showSet() {
   pill_->ensurePolished();
   pill_->setText(counted(cut()->set().tree().leaves, "cluster") + " · height 0.0000");
   pill_->setFixedSize(pill_->sizeHint());
+}
+
+void TreeView::showExtrasButton() {
+  // A narrow header has no room for it. The View menu has the same items.
+  extrasButton_->setVisible(!plot_->isHidden() && width() >= 46 * fontMetrics().height());
 }
 
 void TreeView::showCut() {

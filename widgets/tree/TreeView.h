@@ -51,9 +51,11 @@ protected:
   void showSet() override;
   void showCut() override;
   void showHighlight() override;
+  void resizeEvent(QResizeEvent* /*event*/) override { showExtrasButton(); }
 
 private:
   QMenu* makeHeightsMenu();
+  void showExtrasButton();
 
   ElidedLabel* name_;
   ElidedLabel* shape_;

@@ -1,0 +1,127 @@
+#include <QBuffer>
+#include <QInputDialog>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QSpinBox>
+#include <bit>
+
+#include "driver/Driver.h"
+#include "widgets/pages/ReadingsPage.h"
+#include "window/FileDialogs.h"
+
+namespace coppice {
+namespace {
+
+template <typename Number>
+QByteArray npyOf(const char* type, const char* shape, const std::vector<Number>& numbers) {
+  const QByteArray header =
+      QByteArray::fromStdString(fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({})}}", type, shape));
+  return QByteArray("\x93NUMPY\x01\x00\x76\x00", 10) + header.leftJustified(117) + '\n' +
+         QByteArrayView(std::as_bytes(std::span(numbers))).toByteArray();
+}
+
+}  // namespace
+
+/// Folders, other containers, and the choices of how a file is read.
+class ReadingTest : public QObject {
+  Q_OBJECT
+
+  Sandbox sandbox_;
+  oracle::Matrix set_ = oracle::randomPoints(30, 8, 1);
+
+private slots:
+  void initTestCase() { applyTheme(Theme::Mode::Light); }
+
+  void theOpenDialogListsEveryContainer() {
+    for (const char* pattern : {"*.h5", "*.npy", "*.npz", "*.safetensors", "*.pt", "*.csv"}) {
+      QVERIFY2(inputFilters().contains(pattern), pattern);
+    }
+  }
+
+  void aFolderOpensWithItsNotes() {
+    std::filesystem::create_directory(sandbox_.path("folder"));
+    for (const char* name : {"folder/b10.npy", "folder/b9.npy"})
+      std::ignore = sandbox_.write(name, npyOf("<f8", "30, 8", set_.values));
+    std::ignore = sandbox_.write("folder/README.md", QByteArray("Notes"));
+    Driver driver;
+    QVERIFY(driver.choose({"File", "Open a folder…"}));
+    driver.answerDialog(sandbox_.path("folder"));
+    driver.settle();
+    QVERIFY2(driver.explorer().source(), qPrintable(driver.notice()));
+    QCOMPARE(driver.explorer().file().sets->names, (std::vector<std::string>{"b9", "b10"}));
+    QCOMPARE(partitionOf(driver.cut()), partitionOf(oracleTree(set_), 15));
+    QVERIFY(driver.choose({"File", "Read as", "How it was read…"}));
+    QVERIFY(driver.find<QMessageBox>().text().contains("passed over", Qt::CaseInsensitive));
+  }
+
+  void theAxesCanBeReversed() {
+    std::vector<double> reversed;
+    for (int index = 0; index < 240; ++index) reversed.push_back(set_(index % 30, index / 30));
+    Driver driver(sandbox_.write("reversed.npy", npyOf("<f8", "8, 30", reversed)));
+    QCOMPARE(driver.cut().set().content().rows, 8);
+    QVERIFY(driver.choose({"File", "Read as", "Reversed axes, as from R, Julia or MATLAB"}));
+    driver.settle();
+    QCOMPARE(partitionOf(driver.cut()), partitionOf(oracleTree(set_), 15));
+    driver.press(Qt::Key_L, Qt::ControlModifier);
+    QVERIFY(driver.notice().contains("--transpose"));
+  }
+
+  void aWarningOffersItsRemedy() {
+    oracle::Matrix rounded = set_;
+    std::vector<std::uint16_t> bits;
+    for (double& value : rounded.values) {
+      bits.push_back(std::bit_cast<std::uint32_t>(static_cast<float>(value)) >> 16U);
+      value = std::bit_cast<float>(std::uint32_t{bits.back()} << 16U);
+    }
+    Driver driver(sandbox_.write("bits.npy", npyOf("<u2", "30, 8", bits)));
+    QTRY_VERIFY(driver.notice().contains("bfloat16"));
+    driver.click(driver.find<QPushButton>("remedy"));
+    driver.settle();
+    QCOMPARE(partitionOf(driver.cut()), partitionOf(oracleTree(rounded), 15));
+    QCOMPARE(driver.notice(), "");
+  }
+
+  void aLayerIsChosenAndChanged() {
+    const oracle::Matrix other = oracle::randomPoints(30, 8, 2);
+    std::vector<double> layers;
+    for (const oracle::Matrix& set : {set_, set_, other, other})
+      layers.insert(layers.end(), set.values.begin(), set.values.end());
+    Driver driver(sandbox_.write("layers.npy", npyOf("<f8", "2, 2, 30, 8", layers)));
+    driver.click(*driver.find<ReadingsPage>().findChild<ChoiceList*>()->findChildren<QAbstractButton*>().last());
+    driver.settle();
+    QCOMPARE(partitionOf(driver.cut()), partitionOf(oracleTree(other), 15));
+    QVERIFY(driver.choose({"File", "Read as", "Another layer…"}));
+    auto* layer = driver.find<QInputDialog>().findChild<QSpinBox*>();
+    QTest::keyClick(layer, Qt::Key_Down);
+    QTest::keyClick(layer, Qt::Key_Return);
+    driver.settle();
+    QCOMPARE(partitionOf(driver.cut()), partitionOf(oracleTree(set_), 15));
+  }
+
+  void aPicturePastTheLimitIsExplained() {
+    Driver driver;
+    QVERIFY(driver.choose({"File", "Open the sample"}));
+    driver.settle();
+    const Source& sample = *driver.explorer().source();
+    const SetIndex last = sample.size() - 1;
+    const std::vector<std::uint8_t> stored = sample.image(last);
+    // A blank picture is so small a file that it can be written over the start of the sample's.
+    QImage blank(9000, 9000, QImage::Format_Mono);
+    blank.fill(0);
+    QBuffer huge;
+    QVERIFY(blank.save(&huge, "png") && huge.size() < std::ssize(stored));
+    QByteArray bytes = sandbox_.read("cache/coppice/sample.h5");
+    bytes.replace(bytes.indexOf(QByteArrayView(stored)), huge.size(), huge.data());
+    driver.explorer().open({sandbox_.write("huge.h5", bytes), {}, last});
+    driver.settle();
+    QVERIFY2(driver.notice().contains("9,000 × 9,000 pixels take more than"), qPrintable(driver.notice()));
+    driver.press(Qt::Key_PageUp);
+    driver.settle();
+    QCOMPARE(driver.notice(), "");
+  }
+};
+
+}  // namespace coppice
+
+QTEST_MAIN(coppice::ReadingTest)
+#include "ReadingTest.moc"
