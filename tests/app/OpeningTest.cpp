@@ -170,7 +170,7 @@ private slots:
     QCOMPARE(partitionOf(driver.cut()), partitionOf(oracleTree(corpus_.sets[0]), 5));
   }
 
-  void twoReadingsAreOfferedWithTheirShapes() {
+  void theReadingsAreOfferedWithTheirShapes() {
     Hdf5Writer file(sandbox_.path("two.h5"));
     for (const auto& [name, columns] : {std::pair{"keys", 4}, std::pair{"values", 8}}) {
       file.create(name, Hdf5Writer::Type::Float32, 30, columns);
@@ -181,9 +181,10 @@ private slots:
 
     Driver driver(sandbox_.path("two.h5"));
     const auto offers = driver.find<ReadingsPage>().findChild<ChoiceList*>()->findChildren<QAbstractButton*>();
-    QCOMPARE(offers.size(), 2);
-    QVERIFY(offers[1]->accessibleDescription().contains("[30, 8]"));
-    driver.click(*offers[1]);
+    // Either array, or both with their axes reversed.
+    QCOMPARE(offers.size(), 3);
+    QVERIFY(offers.last()->accessibleDescription().contains("[30, 8]"));
+    driver.click(*offers.last());
     driver.settle();
     QCOMPARE(partitionOf(driver.cut()), partitionOf(oracleTree(oracle::randomPoints(30, 8, 1)), 15));
     QCOMPARE(driver.cut().set().content().points.size(), 30U);

@@ -7,6 +7,7 @@
 #include <QTableView>
 #include <QTimer>
 #include <algorithm>
+#include <thread>
 
 #include "driver/Timing.h"
 #include "widgets/compare/FacingTrees.h"
@@ -55,7 +56,7 @@ void timeOpening(Driver& driver, const std::filesystem::path& path) {
 
 /// Handles events without the sleeps of `QTest::qWaitFor`, which would be timed too.
 void waitUntil(const std::function<bool()>& condition) {
-  while (!condition()) QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+  for (; !condition(); std::this_thread::yield()) QCoreApplication::processEvents();
 }
 
 double medianOf(std::vector<double> times) {

@@ -12,7 +12,7 @@ namespace coppice {
 ReadingsPage::ReadingsPage(QWidget* parent)
     : CentredPage(parent), explanation_(new ElidedLabel("muted")), readings_(new ChoiceList) {
   auto* cancel = new QPushButton(tr("Cancel"));
-  column().addWidget(plainLabel(tr("Which array holds the vectors?"), "headline"));
+  column().addWidget(plainLabel(tr("How should it be read?"), "headline"));
   column().addWidget(explanation_);
   column().addSpacing(8);
   column().addWidget(readings_);

@@ -7,14 +7,14 @@ namespace coppice {
 
 class ElidedLabel;
 
-/// Asks which of a file's arrays holds the vectors.
+/// Asks which of several ways to read a file is meant.
 class ReadingsPage : public CentredPage {
   Q_OBJECT
 
 public:
   explicit ReadingsPage(QWidget* parent = nullptr);
 
-  /// Each reading is a dataset's path and its shape.
+  /// Each reading is a dataset's path or an option, and the shape that it gives.
   void offer(const QString& fileName, const std::vector<Choice>& readings);
 
 signals:
