@@ -78,7 +78,7 @@ void timeHeatMap(Driver& driver) {
   std::vector<double> sharpenings;
   for (int step = 0; step < 60; ++step) {
     timer.start();
-    driver.press(step % 20 < 10 ? Qt::Key_Plus : Qt::Key_Minus);
+    driver.find<TreeView>().zoomBy(step % 20 < 10 ? 1.5 : 1 / 1.5);
     paints.awaitPaint();
     steps.push_back(millisecondsOf(timer));
     waitUntil([&] { return driver.explorer().isSettled(); });
