@@ -81,7 +81,9 @@ has_cuda_toolkit() {
 configure() {
   local cuda=OFF
   if has_cuda_toolkit; then cuda=ON; fi
-  cmake -S "$root" -B "$1" --log-level=WARNING -DCOPPICE_CUDA="${COPPICE_CUDA:-$cuda}" "${@:2}"
+  # CMake also looks for libraries beside each folder on the PATH, and CI's Python comes with an fmt of its own.
+  cmake -S "$root" -B "$1" --log-level=WARNING -DCOPPICE_CUDA="${COPPICE_CUDA:-$cuda}" \
+    -DCMAKE_IGNORE_PREFIX_PATH="$venv" "${@:2}"
 }
 
 PATH=$PATH:/usr/local/cuda/bin
