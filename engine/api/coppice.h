@@ -95,7 +95,7 @@ int coppice_ward(const float* distances, int64_t sets, int64_t n, int64_t cluste
  *   offsets  [count+1], in host memory: set i has the means offsets[i] to offsets[i+1] - 1
  *   labels   [all rows], where the sets are: each row's cluster within its set
  *
- * For sets on the card the call waits until it knows the offsets; the means are then still queued on `stream`. */
+ * For sets on the card the call waits until it knows the offsets; the means may then still be queued on `stream`. */
 int coppice_pool(const coppice_set* sets, int64_t count, const coppice_options* options, void** vectors,
                  int64_t* offsets, int32_t* labels);
 

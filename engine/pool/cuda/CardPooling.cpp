@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <tuple>
 
 #include "pool/cuda/CardMeans.h"
 #include "ward/cuda/Uploads.h"
@@ -14,12 +15,14 @@ bool anyFault(std::span<const Findings> findings) {
 }
 
 /// Writes the labels, and returns the findings and the offsets.
-CardPooled linkAndCut(std::span<const SetView> sets, const PoolJob& job, std::int32_t* labels, const CardCall& call) {
+CardPooled linkAndCut(std::span<const SetView> sets, const PoolJob& job, std::int32_t* labels, const CardCall& call,
+                      const std::function<void()>& beforeWaiting) {
   const std::int64_t merges = totalMerges(sets, job.recipe);
   auto* trees = job.budget ? static_cast<double*>(call.allocate(merges * 4 * sizeof(double))) : nullptr;
   CardPooled pooled;
   std::vector<std::int32_t> counts;
-  for (CardOutcome& outcome : linkOnCard(sets, job.recipe, job.cut, {trees, job.budget ? nullptr : labels}, call)) {
+  for (CardOutcome& outcome :
+       linkOnCard(sets, job.recipe, job.cut, {trees, job.budget ? nullptr : labels}, call, beforeWaiting)) {
     pooled.findings.push_back(std::move(outcome.findings));
     counts.push_back(outcome.count);
   }
@@ -47,8 +50,19 @@ std::vector<std::int64_t> roomyOffsets(std::span<const SetView> sets, const Pool
 }  // namespace
 
 CardPooled poolCardSets(std::span<const SetView> sets, const PoolJob& job, std::int32_t* labels, const CardCall& call) {
-  CardPooled pooled = linkAndCut(sets, job, labels, call);
-  if (anyFault(pooled.findings)) return pooled;
+  // A count or a factor fixes the sizes unless heights tie. The means are queued on that guess, so that the card need
+  // not stand idle while the host learns the sizes. Above the power 1 they would make the host wait as well.
+  const bool guesses = !job.budget && job.cut.kind != CutRule::Kind::Height && job.lengthPower <= 1;
+  std::vector<std::int64_t> guess;
+  void* guessedVectors = nullptr;
+  CardPooled pooled = linkAndCut(sets, job, labels, call, [&] {
+    if (!guesses) return;
+    guess = roomyOffsets(sets, job);
+    guessedVectors = call.allocate(guess.back() * bytesPerVector(sets));
+    std::ignore = cuda::takeMeans(sets, labels, guess, job.lengthPower, guessedVectors, call);
+  });
+  pooled.vectors = guessedVectors;
+  if (anyFault(pooled.findings) || pooled.offsets == guess) return pooled;
   pooled.vectors = call.allocate(pooled.offsets.back() * bytesPerVector(sets));
   if (const auto set = cuda::takeMeans(sets, labels, pooled.offsets, job.lengthPower, pooled.vectors, call)) {
     pooled.findings[*set].fault = meanTooLarge(sets[0].scalar);

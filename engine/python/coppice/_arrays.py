@@ -1,5 +1,6 @@
 """NumPy arrays and torch tensors, in the form in which the engine reads them. torch is never imported here."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,12 @@ def is_tensor(value: Any) -> bool:
 
 
 def type_name(array: Any) -> str:
-    return str(array.dtype).removeprefix("torch.") if is_tensor(array) else str(array.dtype.name)
+    return _name_of(array.dtype)
+
+
+@cache
+def _name_of(dtype: Any) -> str:
+    return dtype.name if isinstance(dtype, np.dtype) else str(dtype).removeprefix("torch.")
 
 
 def type_code(array: Any) -> int | None:

@@ -1,10 +1,9 @@
 """One call into the engine: its options, the memory that it asks for, and Ctrl-C."""
 
 import ctypes
+import sys
 from collections.abc import Callable, Generator
-from contextlib import nullcontext
-from importlib import import_module
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -31,10 +30,6 @@ class Call:
         device: int = 0,
         threads: int,
     ) -> None:
-        self._card = None if sets is None else sets.card
-        self._errors: list[BaseException] = []
-        self.blocks: dict[int, Any] = {}
-        """The bytes that the engine was given, by address."""
         self._options = Options(
             ctypes.sizeof(Options),
             str(metric).encode(),
@@ -44,43 +39,75 @@ class Call:
             whole_number("protect", protect, 0),
             whole_number("device", device, 0),
             whole_number("threads", threads, 0),
-            allocate=Allocate(_shielded(_allocator(self._card, self.blocks), None, self._errors)),
-            interrupted=Interrupted(_shielded(lambda _: 0, 1, self._errors)),
         )
         self.options = ctypes.byref(self._options)
-        self._selection: Any = nullcontext()
-        if self._card is not None:
-            cuda = import_module("torch").cuda
-            self._selection = cuda.device(self._card.index)
-            self._options.on_card = 1
-            self._options.stream = cuda.current_stream(self._card.index).cuda_stream
+        self._card = None if sets is None else sets.card
 
     def __enter__(self) -> "Call":
-        self._selection.__enter__()
+        self._selection = None
+        if self._card is not None:
+            cuda = sys.modules["torch"].cuda
+            if cuda.current_device() != self._card.index:
+                self._selection = cuda.device(self._card.index)
+                self._selection.__enter__()
+            self._options.on_card = 1
+            self._options.stream = cuda.current_stream(self._card.index).cuda_stream
+        self._callbacks = _Callbacks.borrow(self._card)
+        self._options.allocate = self._callbacks.allocate
+        self._options.interrupted = self._callbacks.interrupted
         return self
 
     def __exit__(self, *raised: object) -> None:
-        # torch reuses freed memory in stream order, so scratch may be dropped while work on it is still queued.
-        self.blocks.clear()
-        self._selection.__exit__(*raised)
+        self._callbacks.give_back()
+        if self._selection is not None:
+            self._selection.__exit__(*raised)
+
+    def block_at(self, address: int) -> Any:
+        """The bytes that the engine was given there."""
+        return self._callbacks.blocks[address]
 
     def check(self, status: int) -> None:
-        if self._errors:
-            raise self._errors.pop()
+        if self._callbacks.errors:
+            raise self._callbacks.errors.pop()
         check(status, stacklevel=4)
 
 
-def _allocator(card: Any, blocks: dict[int, Any]) -> Callable[[int], int]:
-    def allocate(size: int) -> int:
-        if card is None:
+class _Callbacks:
+    """What the engine calls during one call. They are used again, as making them takes longer than a small call."""
+
+    _idle: ClassVar[list["_Callbacks"]] = []
+
+    def __init__(self) -> None:
+        self.card: Any = None
+        self.blocks: dict[int, Any] = {}
+        self.errors: list[BaseException] = []
+        self.allocate = Allocate(_shielded(self._allocate, None, self.errors))
+        self.interrupted = Interrupted(_shielded(lambda _: 0, 1, self.errors))
+
+    @classmethod
+    def borrow(cls, card: Any) -> "_Callbacks":
+        try:
+            callbacks = cls._idle.pop()
+        except IndexError:
+            callbacks = cls()
+        callbacks.card = card
+        return callbacks
+
+    def give_back(self) -> None:
+        # torch reuses freed memory in stream order, so scratch may be dropped while work on it is still queued.
+        self.blocks.clear()
+        self.errors.clear()
+        self._idle.append(self)
+
+    def _allocate(self, size: int) -> int:
+        if self.card is None:
             block = np.empty(size, np.uint8)
         else:
-            torch = import_module("torch")
-            block = torch.empty(size, dtype=torch.uint8, device=card)
-        blocks[address_of(block)] = block
-        return address_of(block)
-
-    return allocate
+            torch = sys.modules["torch"]
+            block = torch.empty(size, dtype=torch.uint8, device=self.card)
+        address = address_of(block)
+        self.blocks[address] = block
+        return address
 
 
 def _shielded(work: Callable[[Any], Any], failed: Any, errors: list[BaseException]) -> Callable[[Any], Any]:

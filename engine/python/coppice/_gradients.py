@@ -1,6 +1,6 @@
 """Lets gradients flow through the means. The clusters count as fixed."""
 
-from importlib import import_module
+import sys
 from operator import attrgetter
 from typing import Any
 
@@ -12,7 +12,7 @@ from ._sets import Sets
 
 def with_gradients(vectors: Any, offsets: Integers, labels: Any, batch: Sets, power: float) -> Any:
     """The engine's vectors, bit for bit, with the gradient of the same means as torch takes them."""
-    torch = import_module("torch")
+    torch = sys.modules["torch"]
     if not torch.is_grad_enabled() or not any(map(attrgetter("requires_grad"), batch.arrays)):
         return vectors
     rows = _rows_of(batch)
@@ -29,7 +29,7 @@ def with_gradients(vectors: Any, offsets: Integers, labels: Any, batch: Sets, po
 def _rows_of(batch: Sets) -> Any:
     """All rows, one set after another, without padding."""
     if batch.runs is None:
-        return import_module("torch").cat(tuple(batch.arrays))
+        return sys.modules["torch"].cat(tuple(batch.arrays))
     starts, lengths = batch.runs
     shifts = np.repeat(starts - end_to_end(lengths).starts, lengths)
     return batch.arrays[0][np.arange(len(shifts)) + shifts]

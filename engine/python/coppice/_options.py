@@ -34,7 +34,7 @@ def power_of(normalize: bool, length_power: Any) -> float:
 
 
 def _number(name: str, value: Any, least: float) -> float:
-    if not isinstance(value, Real):
+    if not isinstance(value, float | int | Real):
         raise TypeError(f"{name} must be a number, not {value!r}")
     if not (math.isfinite(value) and float(value) >= least):
         raise CoppiceError(f"{name} must be a number of {least} or more, not {value}")

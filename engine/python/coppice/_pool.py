@@ -2,9 +2,9 @@
 
 import ctypes
 import operator
+import sys
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from importlib import import_module
 from itertools import pairwise
 from typing import Any
 
@@ -33,7 +33,7 @@ class Pooled(Sequence[Any]):
     def offsets(self) -> Any:
         """[S+1]: set i is `vectors[offsets[i]:offsets[i+1]]`."""
         if is_tensor(self.vectors):
-            return import_module("torch").tensor(self._offsets, device=self.vectors.device)
+            return sys.modules["torch"].tensor(self._offsets, device=self.vectors.device)
         return self._offsets.copy()
 
     def __len__(self) -> int:
@@ -91,12 +91,12 @@ def pool(
         labels = _room_for_labels(batch)
         outputs = ctypes.byref(address), ends.ctypes.data, address_of(labels)
         call.check(library.coppice_pool(batch.table, len(batch), call.options, *outputs))
-        vectors = _vectors_in(call.blocks[address.value or 0], int(ends[-1]), batch)
+        vectors = _vectors_in(call.block_at(address.value or 0), int(ends[-1]), batch)
     if not is_tensor(batch.given):
         return Pooled(vectors if type_code(batch.given) is not None else vectors.astype(np.float32), ends, labels)
 
     if batch.card is None:
-        labels = import_module("torch").from_numpy(labels)
+        labels = sys.modules["torch"].from_numpy(labels)
     vectors = with_gradients(vectors, ends, labels, batch, power)
     if batch.card is None:
         vectors, labels = vectors.to(batch.given.device), labels.to(batch.given.device)
@@ -107,7 +107,7 @@ def _room_for_labels(batch: Sets) -> Any:
     rows = int(batch.lengths.sum())
     if batch.card is None:
         return np.empty(rows, np.int32)
-    return batch.given.new_empty(rows, dtype=import_module("torch").int32)
+    return batch.given.new_empty(rows, dtype=sys.modules["torch"].int32)
 
 
 def _vectors_in(block: Any, count: int, batch: Sets) -> Any:
@@ -120,5 +120,5 @@ def _vectors_in(block: Any, count: int, batch: Sets) -> Any:
     if batch.card is None:
         # The block can have been made for many more vectors than the cut left.
         block = block[:size].copy() if size < 0.9 * len(block) else block[:size]
-        block = import_module("torch").from_numpy(block) if is_tensor(read) else block
+        block = sys.modules["torch"].from_numpy(block) if is_tensor(read) else block
     return block.view(read.dtype).reshape(count, columns)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from operator import attrgetter
 from typing import Any
@@ -37,7 +38,7 @@ class Sets:
     def lengths(self) -> Integers:
         return self.entries[:, 1]
 
-    @property
+    @cached_property
     def card(self) -> Any:
         """The torch.device on which the engine finds the rows, or None for the host."""
         return self.arrays[0].device if self.arrays and getattr(self.arrays[0], "is_cuda", False) else None

@@ -42,7 +42,8 @@ CardOutcome outcomeOf(const SetReport& report, const SetView& set, const Recipe&
 }  // namespace
 
 std::vector<CardOutcome> linkOnCard(std::span<const SetView> sets, const Recipe& recipe, const CutRule& cut,
-                                    const CardForest& forest, const CardCall& call) {
+                                    const CardForest& forest, const CardCall& call,
+                                    const std::function<void()>& beforeWaiting) {
   if (sets.empty()) return {};
   const Schedule schedule(sets, recipe, call.tuning);
   const std::int64_t count = std::ssize(sets);
@@ -58,6 +59,7 @@ std::vector<CardOutcome> linkOnCard(std::span<const SetView> sets, const Recipe&
   copyAsync(members, schedule.members().data(), count, streamOf(call));
   const Batch all{.members = members, .metric = recipe.metric, .cut = cut, .forest = forest, .reports = reports};
   schedule.queue(all, scratch, streamOf(call), call.progress);
+  if (beforeWaiting) beforeWaiting();
 
   std::vector<SetReport> fetched(count);
   fetchBytes(fetched.data(), reports, count * sizeof(SetReport), call);

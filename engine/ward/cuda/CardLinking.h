@@ -49,9 +49,11 @@ struct CardOutcome {
 };
 
 /// Checks, links and cuts sets whose rows are in card memory, and waits for the stream once at the end. The caller has
-/// checked their shapes. A set's result depends on that set alone. Throws `Cancelled` or `Error`.
+/// checked their shapes. A set's result depends on that set alone. `beforeWaiting` may queue more work behind the
+/// labels. Throws `Cancelled` or `Error`.
 [[nodiscard]] std::vector<CardOutcome> linkOnCard(std::span<const SetView> sets, const Recipe& recipe,
-                                                  const CutRule& cut, const CardForest& forest, const CardCall& call);
+                                                  const CutRule& cut, const CardForest& forest, const CardCall& call,
+                                                  const std::function<void()>& beforeWaiting = {});
 
 /// Writes the labels for trees that `linkOnCard` has made of these sets. Returns each set's count.
 [[nodiscard]] std::vector<std::int32_t> cutOnCard(std::span<const SetView> sets, const Recipe& recipe,

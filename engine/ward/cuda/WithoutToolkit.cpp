@@ -19,7 +19,8 @@ void linkOnDevice(const MatrixBatch& /*batch*/, void* /*workspace*/, void* /*str
 }
 
 std::vector<CardOutcome> linkOnCard(std::span<const SetView> /*sets*/, const Recipe& /*recipe*/, const CutRule& /*cut*/,
-                                    const CardForest& /*forest*/, const CardCall& /*call*/) {
+                                    const CardForest& /*forest*/, const CardCall& /*call*/,
+                                    const std::function<void()>& /*beforeWaiting*/) {
   refuseWithoutToolkit();
 }
 
