@@ -52,6 +52,9 @@ void requireAlike(std::span<const SetView> sets) {
 }
 
 Pooled pool(std::span<const SetView> sets, const Request& request, std::int32_t* labels) {
+  if (request.job.recipe.metric == Metric::Precomputed) {
+    throw Error("the metric precomputed takes distances, and those have no means to pool; use linkage or ward");
+  }
   requireAlike(sets);
   request.requireLinkable(sets);
   if (std::ranges::any_of(sets, &SetView::rows)) {

@@ -62,7 +62,7 @@ typedef struct coppice_options {
   const char* cut;     /* "pool-factor=2" (the default), "clusters=64", "height=0.4", "budget=5000" or "budget=25%" */
   const char* backend; /* as for coppice_linkage; "auto" by default */
   double length_power; /* from 0 to 2: each mean is divided by its length to this power */
-  int32_t protect;     /* rows at the start of each set that stay as they are */
+  int32_t protect;     /* rows at the start of each set that are never merged */
   int32_t device;
   int32_t threads;
 

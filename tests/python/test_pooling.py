@@ -12,7 +12,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 from coppice._library import Options, library
-from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.cluster.hierarchy import fcluster, is_valid_linkage, linkage
 from scipy.spatial.distance import pdist, squareform
 
 
@@ -104,6 +104,19 @@ def test_a_set_gives_the_same_bits_in_any_batch(backend):
         np.testing.assert_array_equal(coppice.pool(x, normalize=True, backend=backend).vectors, vectors)
 
 
+@pytest.mark.parametrize("rows", [300, 700])
+def test_equally_large_sets_of_repeated_words(backend, rows):
+    words = unit(points(50, 128))[np.random.default_rng(2).zipf(1.3, (4, rows)) % 50]
+    sets = (words + points(4, rows, 128) / 20).astype(np.float16)
+    for x, tree in zip(sets, coppice.linkage(sets, backend=backend), strict=True):
+        assert is_valid_linkage(tree)
+        np.testing.assert_allclose(tree[:, 2], scipy_tree(x, "cosine")[:, 2], rtol=1e-4)
+
+
+def test_pooled_sets_can_be_pooled_again():
+    assert [len(x) for x in coppice.pool(coppice.pool([points(8, 3), points(20, 3)]))] == [2, 5]
+
+
 def test_a_mask_may_have_holes(backend):
     x, mask = points(3, 20, 6), points(3, 20, seed=1) > 0
     mask[1] = False
@@ -119,7 +132,7 @@ def said(sets, **options):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
-            coppice.pool(sets, **options)
+            (coppice.linkage if options.get("metric") == "precomputed" else coppice.pool)(sets, **options)
         except coppice.CoppiceError as error:
             return str(error)
     return " ".join(str(warning.message) for warning in caught)
@@ -148,7 +161,7 @@ DISTANCES = squareform(pdist(points(40, 6)))
         (spoilt(9, x=DISTANCES)[1], {"metric": "precomputed"}, "symmetric"),
         (np.full((2, 1), 1e-6, np.float16), {"length_power": 2}, "set 0: a pooled vector is too large for float16"),
         (points(30, 6)[[0, 1] * 15], {}, None),
-        (DISTANCES, {"metric": "precomputed", "protect": 3}, None),
+        (DISTANCES, {"metric": "precomputed"}, None),
     ],
 )
 def test_faults_and_warnings_name_the_set(backend, sets, options, says):
@@ -176,6 +189,7 @@ def test_faults_and_warnings_name_the_set(backend, sets, options, says):
         (points(9, 3), {"length_power": 3}, "length_power"),
         (points(9, 3), {"length_power": 1.5, "normalize": True}, "normalize"),
         (points(9, 3), {"height": np.nan}, "height"),
+        (DISTANCES, {"metric": "precomputed"}, "no means"),
     ],
 )
 def test_bad_arguments_are_named(sets, options, says):

@@ -76,7 +76,7 @@ def pool(
 
     `sets` is a list of [n, d]; or [T, d] with `offsets` or `lengths`; or [S, N, d], perhaps with `mask` or `lengths`;
     or one [n, d]. The cut is one of `pool_factor` (2 by default), `clusters`, `height` and `budget` (a number of
-    vectors for all sets together, or a share such as "25%"). The first `protect` rows of each set stay as they are.
+    vectors for all sets together, or a share such as "25%"). The first `protect` rows of each set are never merged.
     `normalize` scales the means to length 1, and `length_power` divides them by that power of their length.
 
     CUDA tensors are pooled on their card, on torch's current stream. Gradients flow through the means. A bad set

@@ -52,10 +52,11 @@ def as_sets(
     named = [name for name, value in beside.items() if value is not None]
     if len(named) > 1:
         raise CoppiceError(f"give one of offsets, lengths and mask, not {' and '.join(named)}")
-    if isinstance(sets, list | tuple) and (len(sets) == 0 or _dimensions(sets[0]) >= 2):
+    if isinstance(sets, Sequence) and (len(sets) == 0 or _dimensions(sets[0]) >= 2):
         if named:
             raise CoppiceError(f"{named[0]} divides one array into sets, so it does not go with a list of sets")
-        return _tensor_list(sets, backend) or _any_list(sets, backend, alike)
+        members = tuple(sets)
+        return _tensor_list(members, backend) or _any_list(members, backend, alike)
 
     given = as_array("sets", sets)
     if given.ndim not in (2, 3):
@@ -66,7 +67,8 @@ def as_sets(
     item_bytes = rows.element_size() if is_tensor(rows) else rows.itemsize
     entries[:, 0] = runs.starts * (rows.shape[1] * item_bytes) + address_of(rows)
     entries[:, 1] = runs.lengths
-    entries[:, 2:] = rows.shape[1], type_code(rows)
+    entries[:, 2] = rows.shape[1]
+    entries[:, 3] = type_code(rows)
     return Sets(entries, [rows], given, runs, None if named else tuple(given.shape[:-2]))
 
 
@@ -107,7 +109,7 @@ def _tensor_list(sets: Sequence[Any], backend: str) -> Sets | None:
     entries = np.full((len(sets), 4), type_code(first), np.int64)
     entries[:, 0] = np.fromiter(map(tensor.data_ptr, sets), np.int64, len(sets))
     entries[:, 1:3] = np.fromiter(chain.from_iterable(map(attrgetter("shape"), sets)), np.int64).reshape(-1, 2)
-    return Sets(entries, tuple(sets), first)
+    return Sets(entries, sets, first)
 
 
 def _any_list(sets: Sequence[Any], backend: str, alike: bool) -> Sets:

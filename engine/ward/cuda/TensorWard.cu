@@ -23,6 +23,9 @@ __global__ void __launch_bounds__(stripWarps* warpLanes, 4)
   const std::int64_t stride = job.distances.stride;
   float* matrix = distances + set * job.batch.capacity * stride;
   NearestTwo nearest[2][4];
+  // nvcc 13.0 runs the default initialisers for the first row of such an array only.
+#pragma unroll
+  for (int k = 0; k < 8; ++k) nearest[k / 4][k % 4] = {noKey, noKey};
   for (int other = 0; other * tileRows < rows; ++other) {
     const TensorStrip::Share share = strip.distancesTo(other);
     const int first = other * tileRows + TensorStrip::firstColumn();

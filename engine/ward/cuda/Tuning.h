@@ -14,8 +14,9 @@ struct Tuning {
   /// 160, 208 and 300 take 396, 369 and 343 for 128×512, and 494, 364 and 265 for 264×300 tokens.
   std::int32_t onChipRows = 317;
   /// A set that starts on chip from tensor cores moves to a smaller block at this many clusters, so that several sets
-  /// share a multiprocessor while their last rounds wait on barriers.
-  std::int32_t handOverRows = 128;
+  /// share a multiprocessor while their last rounds wait on barriers. 64, 112, 128, 190 and 317 take 5480, 5220,
+  /// 5350, 5680 and 7910 to pool 5000×314 tokens.
+  std::int32_t handOverRows = 112;
   /// Sweeps over the candidate lists in a pass. 1, 3, 4, 6 and 10 take 4416, 2109, 2028, 2060 and 2092 for 264×1024.
   std::int32_t sweeps = 4;
   /// A set gets as many passes as would bring it on chip at this rate of shrinking. An idle pass costs 4.
