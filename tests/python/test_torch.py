@@ -88,7 +88,10 @@ def test_pooled_tensors_have_the_bits_of_pooled_arrays(device, dtype, cut):
         pooled = coppice.pool(sets, protect=1, **beside, **cut)
         for name in "vectors", "offsets", "labels":
             assert getattr(pooled, name).device == whole.device
-            np.testing.assert_array_equal(getattr(pooled, name).cpu().numpy(), getattr(expected, name), strict=True)
+            # Under a budget, the means of host arrays are taken on the host, where float64 sums run in another order.
+            slack = 1e-14 if "budget" in cut and dtype == torch.float64 else 0
+            actual = getattr(pooled, name).cpu().numpy()
+            np.testing.assert_allclose(actual, getattr(expected, name), rtol=0, atol=slack, strict=True)
 
 
 @devices

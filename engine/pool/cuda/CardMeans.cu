@@ -15,7 +15,8 @@ constexpr int stretchColumns = lanes * columnsPerLane;
 
 struct Task {
   SetView set;
-  const std::int32_t* labels;
+  const std::int32_t* rowsByLabel;
+  const std::int32_t* clusterEnds;
   std::int64_t firstVector;
   std::int32_t clusters;
 };
@@ -28,7 +29,7 @@ struct Means {
   unsigned long long* firstTooLarge;
 };
 
-/// One warp's mean of a cluster over a stretch of columns. Rows are added in their order, in float64.
+/// One warp's mean of a cluster over a stretch of columns. Rows are added in the tree's order, in float64.
 template <typename Stored>
 struct MeanStretch {
   double at[columnsPerLane] = {};
@@ -36,24 +37,11 @@ struct MeanStretch {
   __device__ static int columnOf(int firstColumn, int k) { return firstColumn + threadIdx.x % lanes + k * lanes; }
 
   __device__ MeanStretch(const Task& task, int cluster, int firstColumn) {
-    // Members are listed first and then read together, so that their loads overlap.
-    __shared__ int lists[warps][2 * lanes];
-    int* members = lists[threadIdx.x / lanes];
-    const int lane = threadIdx.x % lanes;
-    int size = 0;
-    for (int first = 0; first < task.set.rows;) {
-      int listed = 0;
-      for (; first < task.set.rows && listed < lanes; first += lanes) {
-        const bool belongs = first + lane < task.set.rows && __ldg(task.labels + first + lane) == cluster;
-        const unsigned votes = __ballot_sync(~0U, belongs);
-        if (belongs) members[listed + __popc(votes & ((1U << lane) - 1))] = first + lane;
-        listed += __popc(votes);
-      }
-      __syncwarp();
+    const int start = cluster > 0 ? __ldg(task.clusterEnds + cluster - 1) : 0;
+    const int size = __ldg(task.clusterEnds + cluster) - start;
 #pragma unroll 4
-      for (int i = 0; i < listed; ++i) add(rowOf<Stored>(task.set, members[i]), firstColumn, task.set.columns);
-      __syncwarp();
-      size += listed;
+    for (int i = 0; i < size; ++i) {
+      add(rowOf<Stored>(task.set, __ldg(task.rowsByLabel + start + i)), firstColumn, task.set.columns);
     }
     if (size == 1 && headroom == 1) return;
     for (double& sum : at) sum /= size * headroom;
@@ -127,15 +115,16 @@ __global__ void __launch_bounds__(warps* lanes) writeMeans(const Means job, int 
 
 }  // namespace
 
-std::optional<SetIndex> takeMeans(std::span<const SetView> sets, const std::int32_t* labels,
+std::optional<SetIndex> takeMeans(std::span<const SetView> sets, const CardForest& forest,
                                   std::span<const std::int64_t> offsets, double lengthPower, void* vectors,
                                   const CardCall& call) {
   if (offsets.back() == 0) return std::nullopt;
   const auto stream = static_cast<cudaStream_t>(call.stream);
   const std::int64_t count = std::ssize(sets);
   std::vector<Task> tasks(count);
-  for (std::int64_t i = 0; i < count; labels += sets[i++].rows) {
-    tasks[i] = {sets[i], labels, offsets[i], static_cast<std::int32_t>(offsets[i + 1] - offsets[i])};
+  for (std::int64_t i = 0, row = 0; i < count; row += sets[i++].rows) {
+    tasks[i] = {sets[i], forest.rowsByLabel + row, forest.clusterEnds + row, offsets[i],
+                static_cast<std::int32_t>(offsets[i + 1] - offsets[i])};
   }
   auto* onCard = static_cast<Task*>(call.allocate((count + 1) * sizeof(Task)));
   copyAsync(onCard, tasks.data(), count, stream);

@@ -14,22 +14,22 @@ bool anyFault(std::span<const Findings> findings) {
   return std::ranges::any_of(findings, [](const Findings& set) { return !set.fault.empty(); });
 }
 
-/// Writes the labels, and returns the findings and the offsets.
-CardPooled linkAndCut(std::span<const SetView> sets, const PoolJob& job, std::int32_t* labels, const CardCall& call,
+/// Writes the labels and the lists of rows, and returns the findings and the offsets.
+CardPooled linkAndCut(std::span<const SetView> sets, const PoolJob& job, CardForest forest, const CardCall& call,
                       const std::function<void()>& beforeWaiting) {
   const std::int64_t merges = totalMerges(sets, job.recipe);
-  auto* trees = job.budget ? static_cast<double*>(call.allocate(merges * 4 * sizeof(double))) : nullptr;
+  if (job.budget) forest.trees = static_cast<double*>(call.allocate(merges * 4 * sizeof(double)));
+  const CardForest wanted = job.budget ? CardForest{forest.trees} : forest;
   CardPooled pooled;
   std::vector<std::int32_t> counts;
-  for (CardOutcome& outcome :
-       linkOnCard(sets, job.recipe, job.cut, {trees, job.budget ? nullptr : labels}, call, beforeWaiting)) {
+  for (CardOutcome& outcome : linkOnCard(sets, job.recipe, job.cut, wanted, call, beforeWaiting)) {
     pooled.findings.push_back(std::move(outcome.findings));
     counts.push_back(outcome.count);
   }
   if (job.budget && !anyFault(pooled.findings)) {
-    std::vector<double> heights = fetchHeights(trees, merges, call);
+    std::vector<double> heights = fetchHeights(forest.trees, merges, call);
     const double height = heightForBudget(*job.budget, heights, rowOffsets(sets).back());
-    counts = cutOnCard(sets, job.recipe, {CutRule::Kind::Height, height}, {trees, labels}, call);
+    counts = cutOnCard(sets, job.recipe, {CutRule::Kind::Height, height}, forest, call);
   }
   for (const std::int32_t count : counts) pooled.offsets.push_back(pooled.offsets.back() + count);
   return pooled;
@@ -50,21 +50,24 @@ std::vector<std::int64_t> roomyOffsets(std::span<const SetView> sets, const Pool
 }  // namespace
 
 CardPooled poolCardSets(std::span<const SetView> sets, const PoolJob& job, std::int32_t* labels, const CardCall& call) {
+  const std::int64_t rows = rowOffsets(sets).back();
+  auto* lists = static_cast<std::int32_t*>(call.allocate(2 * rows * sizeof(std::int32_t)));
+  const CardForest forest{nullptr, labels, lists, lists + rows};
   // A count or a factor fixes the sizes unless heights tie. The means are queued on that guess, so that the card need
   // not stand idle while the host learns the sizes. Above the power 1 they would make the host wait as well.
   const bool guesses = !job.budget && job.cut.kind != CutRule::Kind::Height && job.lengthPower <= 1;
   std::vector<std::int64_t> guess;
   void* guessedVectors = nullptr;
-  CardPooled pooled = linkAndCut(sets, job, labels, call, [&] {
+  CardPooled pooled = linkAndCut(sets, job, forest, call, [&] {
     if (!guesses) return;
     guess = roomyOffsets(sets, job);
     guessedVectors = call.allocate(guess.back() * bytesPerVector(sets));
-    std::ignore = cuda::takeMeans(sets, labels, guess, job.lengthPower, guessedVectors, call);
+    std::ignore = cuda::takeMeans(sets, forest, guess, job.lengthPower, guessedVectors, call);
   });
   pooled.vectors = guessedVectors;
   if (anyFault(pooled.findings) || pooled.offsets == guess) return pooled;
   pooled.vectors = call.allocate(pooled.offsets.back() * bytesPerVector(sets));
-  if (const auto set = cuda::takeMeans(sets, labels, pooled.offsets, job.lengthPower, pooled.vectors, call)) {
+  if (const auto set = cuda::takeMeans(sets, forest, pooled.offsets, job.lengthPower, pooled.vectors, call)) {
     pooled.findings[*set].fault = meanTooLarge(sets[0].scalar);
   }
   return pooled;

@@ -7,7 +7,7 @@ import numpy as np
 
 from ._library import real_array
 
-_TYPE_CODES = {"float16": 0, "bfloat16": 1, "float32": 2, "float64": 3}
+TYPE_CODES = {"float16": 0, "bfloat16": 1, "float32": 2, "float64": 3}
 
 
 def is_tensor(value: Any) -> bool:
@@ -25,7 +25,7 @@ def _name_of(dtype: Any) -> str:
 
 def type_code(array: Any) -> int | None:
     """The engine's number for the array's type, if it reads that type."""
-    return _TYPE_CODES.get(type_name(array))
+    return TYPE_CODES.get(type_name(array))
 
 
 def place_of(array: Any) -> str:
@@ -52,4 +52,4 @@ def readable(array: Any, on_card: bool) -> Any:
         dtype = (array.dtype if array.dtype.isnative else array.dtype.newbyteorder()) if known else np.float64
         return np.require(array, dtype, ["C", "ALIGNED"])
     placed = array if on_card else array.cpu()
-    return (placed if known else placed.double()).resolve_neg().contiguous()
+    return (placed if known else placed.double()).contiguous()

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from . import _padding
-from ._arrays import address_of, as_array, is_tensor, place_of, readable, type_code, type_name
+from ._arrays import TYPE_CODES, address_of, as_array, is_tensor, place_of, readable, type_code, type_name
 from ._library import CoppiceError
 from ._padding import Integers, Runs
 
@@ -68,7 +68,7 @@ def as_sets(
     entries[:, 0] = runs.starts * (rows.shape[1] * item_bytes) + address_of(rows)
     entries[:, 1] = runs.lengths
     entries[:, 2] = rows.shape[1]
-    entries[:, 3] = type_code(rows)
+    entries[:, 3] = TYPE_CODES[type_name(rows)]
     return Sets(entries, [rows], given, runs, None if named else tuple(given.shape[:-2]))
 
 
@@ -96,7 +96,7 @@ def _padded(whole: Any, offsets: Any, lengths: Any, mask: Any) -> tuple[Any, Run
 
 
 def _tensor_list(sets: Sequence[Any], backend: str) -> Sets | None:
-    """Reads tensors that are alike and ready with no Python code for each, which would take longer than pooling them."""
+    """For tensors that are alike and ready. Running Python code for each would take longer than pooling them."""
     if len(set(map(type, sets))) != 1 or not is_tensor(first := sets[0]) or type_code(first) is None:
         return None
     tensor = type(first)

@@ -17,6 +17,22 @@ struct NearestTwo {
   }
 };
 
+/// The smallest key in one part of a row, and only the distance of the next, which takes half the instructions.
+struct NearestAndBound {
+  Key first = noKey;
+  float bound = __builtin_huge_valf();
+
+  __device__ void offer(Key key) {
+    // The distance of `noKey` is NaN, which `fmaxf` would pass over.
+    bound = __uint_as_float(
+        min(__float_as_uint(bound), max(static_cast<unsigned>(key >> 32), static_cast<unsigned>(first >> 32))));
+    first = min(first, key);
+  }
+
+  /// Its second key names no neighbour, and ends a list that comes to it.
+  [[nodiscard]] __device__ NearestTwo asTwo() const { return {first, keyOf(bound, -1)}; }
+};
+
 /// Writes a row's smallest keys in order, from the parts that `Lanes` neighbouring lanes hold. The list ends early once
 /// a part has given both of its own, because that part may have held the next one too. The whole warp must call it;
 /// null `candidates` are not written.
@@ -35,6 +51,7 @@ __device__ void storeCandidates(NearestTwo (&parts)[Parts], Key* candidates) {
 #pragma unroll
     for (const NearestTwo& part : parts) smallest = min(smallest, part.first);
     smallest = minOverLanes(smallest, Lanes);
+    ended |= tieBreakOf(smallest) < 0;
     if (lane == k % Lanes && !ended) mine[k / Lanes] = smallest;
     bool spent = false;
 #pragma unroll

@@ -23,12 +23,16 @@ struct CardCall {
   cuda::Tuning tuning;
 };
 
-/// Card memory for the results of all sets, one set after another. Either may be null.
+/// Card memory for the results of all sets, one set after another. Any may be null.
 struct CardForest {
   /// A SciPy linkage matrix for each set: four numbers for each leaf but one.
   double* trees = nullptr;
   /// A label for each row, protected ones included.
   std::int32_t* labels = nullptr;
+  /// With the labels, if not null: each set's rows, ordered by label, and where in that list each cluster ends. Both
+  /// have a number for each row, and the ends past the last cluster repeat its own.
+  std::int32_t* rowsByLabel = nullptr;
+  std::int32_t* clusterEnds = nullptr;
 };
 
 /// The steps that made a set's tree.

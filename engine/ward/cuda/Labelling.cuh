@@ -29,17 +29,29 @@ public:
   __device__ int run(const Batch& batch, std::int64_t set) {
     const int kept = batch.members != nullptr ? batch.members[set].protectedRows() : 0;
     std::int32_t* labels = batch.labelsOf(set);
+    const bool lists = batch.forest.rowsByLabel != nullptr;
+    std::int32_t* rowsByLabel = lists ? batch.forest.rowsByLabel + batch.members[set].firstRow : nullptr;
+    std::int32_t* ends = lists ? batch.forest.clusterEnds + batch.members[set].firstRow : nullptr;
     const bool byHeight = batch.cut.kind == CutRule::Kind::Height;
     const int asked = batch.cut.clustersFor(leaves_);
     const bool byRow = leaves_ < 2 || (!byHeight && asked >= leaves_);
-    for (int row = threadIdx.x; row < kept + (byRow ? leaves_ : 0); row += blockDim.x) labels[row] = row;
+    for (int row = threadIdx.x; row < kept + (byRow ? leaves_ : 0); row += blockDim.x) {
+      labels[row] = row;
+      if (lists) ends[rowsByLabel[row] = row] = row + 1;
+    }
     if (byRow) return kept + leaves_;
 
     linkChildren();
     linkMergesToRoot();
     const int clusters = numberGaps(byHeight ? batch.cut.value : tree_.heightAt(leaves_ - asked - 1));
     for (int leaf = threadIdx.x; leaf < leaves_; leaf += blockDim.x) {
-      labels[kept + leaf] = kept + labelAt_[mergeLinks_[leafLinks_[leaf].above].offset + leafLinks_[leaf].offset];
+      const int position = mergeLinks_[leafLinks_[leaf].above].offset + leafLinks_[leaf].offset;
+      const int label = labelAt_[position];
+      labels[kept + leaf] = kept + label;
+      if (!lists) continue;
+      rowsByLabel[kept + position] = kept + leaf;
+      if (position == leaves_ - 1 || labelAt_[position + 1] != label) ends[kept + label] = kept + position + 1;
+      if (leaf >= clusters) ends[kept + leaf] = kept + leaves_;
     }
     return kept + clusters;
   }

@@ -18,54 +18,64 @@ public:
     float at[2][4];
   };
 
-  __device__ static int rowOf(int i) { return laneIndex() / 8 * 4 + laneIndex() / 4 % 2 + 2 * i; }
-  __device__ static int firstColumn() { return laneIndex() % 4 * 4; }
-
-  __device__ TensorStrip(const HalfRows& rows, std::int64_t set, int tile)
-      : tiles_(rows.tileOf(set, 0) + laneIndex()), factors_(rows.factorsOf(set)), steps_(rows.steps), tile_(tile) {
-#pragma unroll
-    for (int step = 0; step < heldSteps; ++step) held_[step] = step < steps_ ? load(tile, step) : Step{};
-#pragma unroll
-    for (int i = 0; i < 2; ++i) ownFactors_[i] = factors_[tile * HalfRows::tileRows + rowOf(i)];
-  }
-
-  /// The whole warp must call it. Distances to rows past the end of the set mean nothing.
-  [[nodiscard]] __device__ Share distancesTo(int other) const {
-    Share sums{};
-    if (steps_ >= heldSteps) {
-#pragma unroll
-      for (int step = 0; step < heldSteps; ++step) addProducts(held_[step], load(other, step), sums);
-    } else {
-#pragma unroll
-      for (int step = 0; step < heldSteps - 1; ++step) {
-        if (step < steps_) addProducts(held_[step], load(other, step), sums);
-      }
-    }
-    // Tensor cores round sums towards zero, which would add up over a wide row, so further steps are summed apart.
-    for (int step = heldSteps; step < steps_; ++step) {
-      Share part{};
-      addProducts(load(tile_, step), load(other, step), part);
-#pragma unroll
-      for (int k = 0; k < 8; ++k) sums.at[k / 4][k % 4] += part.at[k / 4][k % 4];
-    }
-
-    const float4 loaded = __ldg(reinterpret_cast<const float4*>(factors_ + other * HalfRows::tileRows + firstColumn()));
-    const float factors[] = {loaded.x, loaded.y, loaded.z, loaded.w};
-#pragma unroll
-    for (int k = 0; k < 8; ++k) {
-      float& entry = sums.at[k / 4][k % 4];
-      entry = fminf(fmaxf(fmaf(-entry, ownFactors_[k / 4] * factors[k % 4], 1), 0), 2);
-    }
-    return sums;
-  }
-
-private:
   static constexpr int heldSteps = 4;
 
   struct Step {
     uint4 words[2];
   };
 
+  /// One lane's share of a tile's first columns, which for most models are all of them.
+  struct Tile {
+    int index;
+    Step steps[heldSteps];
+  };
+
+  __device__ static int rowOf(int i) { return laneIndex() / 8 * 4 + laneIndex() / 4 % 2 + 2 * i; }
+  __device__ static int firstColumn() { return laneIndex() % 4 * 4; }
+
+  __device__ TensorStrip(const HalfRows& rows, std::int64_t set, int tile)
+      : tiles_(rows.tileOf(set, 0) + laneIndex()),
+        factors_(rows.factorsOf(set)),
+        steps_(rows.steps),
+        own_(fetch(tile)) {
+#pragma unroll
+    for (int i = 0; i < 2; ++i) ownFactors_[i] = factors_[tile * HalfRows::tileRows + rowOf(i)];
+  }
+
+  [[nodiscard]] __device__ Tile fetch(int index) const {
+    Tile tile{index};
+#pragma unroll
+    for (int step = 0; step < heldSteps; ++step) tile.steps[step] = step < steps_ ? load(index, step) : Step{};
+    return tile;
+  }
+
+  /// The whole warp must call it. Distances to rows past the end of the set mean nothing.
+  [[nodiscard]] __device__ Share distancesTo(const Tile& other) const {
+    const float4 loaded =
+        __ldg(reinterpret_cast<const float4*>(factors_ + other.index * HalfRows::tileRows + firstColumn()));
+    Share sums{};
+#pragma unroll
+    for (int step = 0; step < heldSteps; ++step) addProducts(own_.steps[step], other.steps[step], sums);
+      // Tensor cores round sums towards zero, which would add up over a wide row, so further steps are summed apart.
+#pragma unroll 1
+    for (int step = heldSteps; step < steps_; ++step) {
+      Share part{};
+      addProducts(load(own_.index, step), load(other.index, step), part);
+#pragma unroll
+      for (int k = 0; k < 8; ++k) sums.at[k / 4][k % 4] += part.at[k / 4][k % 4];
+    }
+
+    const float factors[] = {loaded.x, loaded.y, loaded.z, loaded.w};
+#pragma unroll
+    for (int k = 0; k < 8; ++k) {
+      float& entry = sums.at[k / 4][k % 4];
+      // Half the distance, so that clipping it comes free with the multiplication.
+      entry = 2 * __saturatef(fmaf(-entry, ownFactors_[k / 4] * factors[k % 4] / 2, 0.5F));
+    }
+    return sums;
+  }
+
+private:
   [[nodiscard]] __device__ Step load(int tile, int step) const {
     const uint4* words = tiles_ + (std::int64_t{tile} * steps_ + step) * HalfRows::wordsPerStep;
     return {{__ldg(words), __ldg(words + warpLanes)}};
@@ -101,8 +111,7 @@ private:
   const uint4* tiles_;
   const float* factors_;
   int steps_;
-  int tile_;
-  Step held_[heldSteps];
+  Tile own_;
   float ownFactors_[2];
 };
 

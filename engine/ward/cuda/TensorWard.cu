@@ -12,22 +12,24 @@ constexpr int stripWarps = 4;
 
 /// A warp takes 16 rows from end to end. A block's warps read the same tiles at about the same time, from the cache.
 __global__ void __launch_bounds__(stripWarps* warpLanes, 4)
-    fillStrips(const MatrixJob job, const HalfRows halves, float* distances, int blocksPerSet) {
-  const std::int64_t set = blockIdx.x / blocksPerSet;
-  const int tile = blockIdx.x % blocksPerSet * stripWarps + threadIdx.x / warpLanes;
-  const int rows = job.batch.rowsOf(set);
+    fillStrips(const MatrixJob job, const HalfRows halves, float* distances) {
+  const unsigned warp = blockIdx.x * stripWarps + threadIdx.x / warpLanes;
+  const std::int64_t set = warp / halves.tilesPerSet;
+  const int tile = warp % halves.tilesPerSet;
+  const int rows = set < job.batch.sets ? job.batch.rowsOf(set) : 0;
   if (rows <= job.tuning.onChipRows || tile * tileRows >= rows) return;
   if (tile == 0 && laneIndex() == 0) job.work.states[set].largest = largestClippedBits;
 
   const TensorStrip strip(halves, set, tile);
   const std::int64_t stride = job.distances.stride;
   float* matrix = distances + set * job.batch.capacity * stride;
-  NearestTwo nearest[2][4];
-  // nvcc 13.0 runs the default initialisers for the first row of such an array only.
-#pragma unroll
-  for (int k = 0; k < 8; ++k) nearest[k / 4][k % 4] = {noKey, noKey};
+  // In one dimension, because nvcc 13.0 initialises only the first row of such an array in two.
+  NearestAndBound nearest[8];
+  TensorStrip::Tile next = strip.fetch(0);
   for (int other = 0; other * tileRows < rows; ++other) {
-    const TensorStrip::Share share = strip.distancesTo(other);
+    const TensorStrip::Share share = strip.distancesTo(next);
+    // It arrives while the distances are sifted.
+    next = strip.fetch(min(other + 1, halves.tilesPerSet - 1));
     const int first = other * tileRows + TensorStrip::firstColumn();
     const bool isWhole = other != tile && (other + 1) * tileRows <= rows;
 #pragma unroll
@@ -39,11 +41,11 @@ __global__ void __launch_bounds__(stripWarps* warpLanes, 4)
       }
       if (isWhole) {
 #pragma unroll
-        for (int j = 0; j < 4; ++j) nearest[i][j].offer(keyOf(at[j], row ^ (first + j)));
+        for (int j = 0; j < 4; ++j) nearest[4 * i + j].offer(keyOf(at[j], row ^ (first + j)));
       } else {
 #pragma unroll
         for (int j = 0; j < 4; ++j) {
-          if (first + j < rows && first + j != row) nearest[i][j].offer(keyOf(at[j], row ^ (first + j)));
+          if (first + j < rows && first + j != row) nearest[4 * i + j].offer(keyOf(at[j], row ^ (first + j)));
         }
       }
     }
@@ -51,7 +53,9 @@ __global__ void __launch_bounds__(stripWarps* warpLanes, 4)
 #pragma unroll
   for (int i = 0; i < 2; ++i) {
     const int row = tile * tileRows + TensorStrip::rowOf(i);
-    storeCandidates<4>(nearest[i], row < rows ? job.candidatesOf(set, row) : nullptr);
+    const NearestAndBound* own = nearest + 4 * i;
+    NearestTwo parts[] = {own[0].asTwo(), own[1].asTwo(), own[2].asTwo(), own[3].asTwo()};
+    storeCandidates<4>(parts, row < rows ? job.candidatesOf(set, row) : nullptr);
   }
 }
 
@@ -69,7 +73,7 @@ __device__ void fillTriangle(const HalfRows& halves, std::int64_t set, int rows,
   for (; left > 0; ++tile, other = 0) {
     const TensorStrip strip(halves, set, tile);
     for (; other <= tile && left > 0; ++other, --left) {
-      const TensorStrip::Share share = strip.distancesTo(other);
+      const TensorStrip::Share share = strip.distancesTo(strip.fetch(other));
 #pragma unroll
       for (int k = 0; k < 8; ++k) {
         const int row = tile * tileRows + TensorStrip::rowOf(k / 4);
@@ -99,8 +103,8 @@ __global__ void __launch_bounds__(mostThreads) firstRounds(const MatrixJob job, 
 }  // namespace
 
 void fillAndScan(const MatrixJob& job, const HalfRows& rows, float* distances, cudaStream_t stream) {
-  const auto blocksPerSet = static_cast<int>(divideUp(rows.tilesPerSet, stripWarps));
-  fillStrips<<<job.batch.sets * blocksPerSet, stripWarps * warpLanes, 0, stream>>>(job, rows, distances, blocksPerSet);
+  const std::int64_t blocks = divideUp(job.batch.sets * rows.tilesPerSet, stripWarps);
+  fillStrips<<<blocks, stripWarps * warpLanes, 0, stream>>>(job, rows, distances);
   check(cudaGetLastError(), "start computing distances");
 }
 

@@ -20,8 +20,8 @@ struct Tuning {
   /// Sweeps over the candidate lists in a pass. 1, 3, 4, 6 and 10 take 4416, 2109, 2028, 2060 and 2092 for 264×1024.
   std::int32_t sweeps = 4;
   /// A set gets as many passes as would bring it on chip at this rate of shrinking. An idle pass costs 4.
-  /// 0.78, 0.83 and 0.88 take 206, 210 and 225 for 32×512, and 3913, 3702 and 3672 for 264×1024 tokens.
-  float expectedShrink = 0.83F;
+  /// Too few leave sets off chip: pooling 32×1030 tokens takes a sixth longer at 0.83 than at 0.86 or 0.88.
+  float expectedShrink = 0.86F;
   /// Passes end for a set once one pairs fewer than this share of its clusters, which keeps their cost quadratic.
   float stallShare = 1.0F / 128;
   /// Larger sets get passes until they stall or fit on chip, and the host waits to see when that is.
@@ -43,6 +43,7 @@ struct Tuning {
   /// The card memory that one call takes for scratch, unless a single set needs more.
   std::size_t scratchBytes = std::size_t{960} << 20;
   /// Groups take turns on this many streams, so that one group's short steps overlap another's long ones.
+  /// 1, 2, 3 and 4 take 17,560, 16,550, 16,400 and 16,480 to pool 1000×1030 tokens.
   std::int32_t streams = 3;
   /// A group of this many sets keeps every multiprocessor busy.
   std::int32_t setsToFillCard = 256;
