@@ -1,5 +1,8 @@
 #include "pipeline/Outputs.h"
 
+#include <algorithm>
+
+#include "io/FileStamp.h"
 #include "io/NpyWriter.h"
 #include "io/OutputFile.h"
 
@@ -10,6 +13,18 @@ std::unique_ptr<Writer> openWriter(const Source& source, std::span<const SetInde
   using enum OutputFormat;
   if (output.format == TreesHdf5 || output.format == PooledHdf5) return hdf5Writer(source, sets, output);
   return output.format == PooledNpy ? npyWriter(source, sets, output) : textWriter(source, sets, output);
+}
+
+/// Nothing marks a .npy or CSV file as Coppice's own, so the next run would read it as more sets.
+void refuseToJoinFolder(const Source& source, const std::filesystem::path& output) {
+  const auto hasSameSuffix = [&](const FileStamp& file) {
+    return std::filesystem::path(file.path).extension() == output.extension();
+  };
+  const bool wouldBeRead = output.extension() == ".npy" ||
+                           (output.extension() == ".csv" && std::ranges::any_of(*source.origin().files, hasSameSuffix));
+  if (wouldBeRead && isSameFile(source.path(), std::filesystem::absolute(output).parent_path())) {
+    throw Error("{} would be read as part of its input folder the next time. Write it elsewhere.", output.string());
+  }
 }
 
 }  // namespace
@@ -29,6 +44,7 @@ Outputs::Outputs(const Source& source, std::span<const SetIndex> sets, Metric me
   const std::vector<std::filesystem::path> files = filesOf(outputs_);
   for (std::size_t i = 0; i < files.size(); ++i) {
     refuseToOverwrite(source.origin(), files[i]);
+    refuseToJoinFolder(source, files[i]);
     for (const Origin& input : otherInputs) refuseToOverwrite(input, files[i]);
     for (const std::filesystem::path& earlier : std::span(files).first(i)) {
       if (isSameFile(earlier, files[i])) throw Error("{} is named for two outputs.", files[i].string());

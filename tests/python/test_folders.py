@@ -104,3 +104,10 @@ def test_shards_of_a_folder_that_changed_do_not_merge():
     np.save("in/b.npy", -SETS[1])
     cli("link in -o 1.h5 --shard 1/2")
     assert "fingerprint" in complaint("merge 0.h5 1.h5 -o out.h5")
+
+
+def test_an_output_never_becomes_part_of_its_input():
+    np.savetxt("in/a.csv", SETS[0], delimiter=",")
+    for line in "pool in -o in/pooled.npy", "link in -o in/trees.csv":
+        assert "input folder" in complaint(line)
+    assert [path.name for path in Path("in").iterdir()] == ["a.csv"]

@@ -212,3 +212,29 @@ def test_trees_from_matlab_and_r(way):
     save({"x": X})
     OTHER_TREES[way]()
     assert "1 identical" in cli("compare in.h5 tree --metric euclidean").stdout
+
+
+def test_lengths_beside_left_padding_get_a_warning():
+    padded = np.stack([np.pad(x, [(14 - len(x), 0), (0, 0)]) for x in SETS])
+    save({"x": padded, "lengths": SIZES})
+    assert "give a mask" in cli("link in.h5 -o out.h5 --metric euclidean").stderr
+    save({"x": padded[:, ::-1], "lengths": SIZES})
+    assert "give a mask" not in cli("link in.h5 -o out.h5 --metric euclidean").stderr
+
+
+def test_the_blocks_of_a_data_frame_are_not_sets():
+    save({"frame/block0_values": X[:, :2], "frame/block1_values": X[:, 2:4]})
+    assert "--dataset" in complaint("link in.h5 -o out.h5")
+
+
+def test_a_column_of_ids_is_no_dimension():
+    pd.DataFrame(X, index=pd.Index(np.arange(14) * 7 + 100, name="doc_id")).add_prefix("d").to_csv("in.csv")
+    check_link([X], "in.csv")
+
+
+def test_an_unreadable_table_beside_a_tree_is_passed_over():
+    save({"x": X})
+    with h5py.File("trees.h5", "w") as file:
+        file["tree"] = linkage(X.astype(np.float64), "ward")
+        file.create_dataset("other", (5, 3), "f8", external=[("missing.bin", 0, 120)])
+    assert "identical" in cli("compare in.h5 trees.h5 --metric euclidean").stdout

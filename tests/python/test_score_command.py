@@ -189,6 +189,7 @@ def test_judgements_read_alike_however_they_were_saved(text):
         (b"qid,docid,rel\n,d1,1\n", ["line 2", "no query"]),
         (b"q1 Q0 d1 1 17.5 mine\n", ["line 1", "run"]),
         (b"q1 0 d1 1\nq1 0 d1 2\n", ['"q1"', '"d1"', "two grades"]),
+        (b'"qid" "docid" "rel"\n"1" q1 d1 1\n', ["line 2", "header names 3"]),
         (b"0,q1,d1,1\n1,q2,d1,1\n", ["counts the rows"]),
         (b"q1 0 doc-1 1\n", ['"doc-1"', '"d0"']),
         (b"1 0 d1 1\n", ['"1"', '"q0"']),
@@ -242,3 +243,12 @@ def test_requests_that_cannot_be_met(options, words):
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert words in complaint(f"score in.h5 {SEARCH} {options}").strip().split("\nRun with")[0].splitlines()[-1]
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize("title", ["Query document relevance judgements", "#query doc rel"])
+def test_a_title_that_names_the_columns_is_no_header(title):
+    reports = []
+    for text in "", f"{title}\n":
+        Path("qrels.txt").write_text(f"{text}q1 0 d1 1\nq2 0 d5 2\n")
+        reports.append(json.loads(cli(f"score in.h5 {SEARCH} --json --clusters 2").stdout))
+    assert reports[0] == reports[1] and reports[1]["judged"] == 2

@@ -115,8 +115,9 @@ private:
     static const std::set<std::string> titles{"",     "#",   "id",    "index",  "label",
                                               "name", "row", "token", "tokens", "word"};
     // R writes no title over its row names.
+    const std::string title = header_ != nullptr ? lowerCase(header_->cell(0)) : "";
     const bool byHeader =
-        header_ != nullptr && (header_->values.size() < width_ || titles.contains(lowerCase(header_->cell(0))));
+        header_ != nullptr && (header_->values.size() < width_ || titles.contains(title) || title.ends_with("_id"));
     const auto isWhole = [](const TextLine* row) { return row->values[0] == std::floor(row->values[0]); };
     const bool hasText = std::ranges::any_of(rows_, [](const TextLine* row) { return !row->isNumber(0); }) &&
                          std::ranges::all_of(rows_, isWhole);

@@ -36,6 +36,7 @@ struct Format {
   Columns columns = trecColumns;
   /// 0 without a header. Then a row has no other cells than its columns.
   std::int64_t headerLine = 0;
+  std::size_t headerCells = 0;
 };
 
 void forEachRow(std::string_view text, char separator, const std::function<void(const TextRow&)>& take) {
@@ -73,14 +74,19 @@ Format formatOf(std::string_view text) {
     std::optional<Format> headed;
     int trecMerit = 0;
     int plainMerit = 0;
+    bool allTrec = true;
     forEachRow(text.substr(0, sampleBytes), separator, [&](const TextRow& row) {
       if (const auto columns = headed ? std::nullopt : columnsNamedIn(row))
-        headed = Format{separator, *columns, row.line};
+        headed = Format{separator, *columns, row.line, row.cells.size()};
       if (!numberIn(row.cells.back())) return;
       plainMerit += row.cells.size() == 3 ? 2 : 0;
-      if (row.cells.size() == 4) trecMerit += row.cell(1) == "0" || row.cell(1) == "Q0" ? 3 : 2;
+      const bool isTrec = row.cells.size() == 4 && (row.cell(1) == "0" || row.cell(1) == "Q0");
+      allTrec = allTrec && isTrec;
+      if (row.cells.size() == 4) trecMerit += isTrec ? 3 : 2;
     });
-    if (headed) return *headed;
+    // A title such as "Query document relevance" above TREC's columns would make the iteration the document.
+    const bool isTitle = headed && allTrec && trecMerit > 0 && headed->columns.document == 1;
+    if (headed && !isTitle) return *headed;
     if (std::max(trecMerit, plainMerit) <= mostMerit) continue;
     mostMerit = std::max(trecMerit, plainMerit);
     best = {separator, trecMerit >= plainMerit ? trecColumns : plainColumns};
@@ -95,6 +101,10 @@ std::string faultOf(const TextRow& row, const Format& format) {
     if (row.cells.size() == 6 && row.cell(1) == "Q0") return "this is a run of search results, not judgements";
     return fmt::format("it has {} cell{}, but a judgement has {}: query, {}document, grade", row.cells.size(),
                        row.cells.size() == 1 ? "" : "s", grade + 1, document == 2 ? "iteration, " : "");
+  }
+  if (format.headerLine > 0 && row.cells.size() > format.headerCells && numberIn(row.cells.back())) {
+    return fmt::format("it has {} cells, but the header names {}. Name every column", row.cells.size(),
+                       format.headerCells);
   }
   if (row.cell(query).empty()) return "it names no query";
   if (row.cell(document).empty()) return "it names no document";

@@ -85,8 +85,9 @@ std::vector<DatasetChoice> familiesAmong(const Catalogue& catalogue, const Datas
 
 /// Every way to read the arrays, the likeliest first.
 std::vector<DatasetChoice> readingsOf(const Catalogue& catalogue, const Datasets& arrays) {
-  // The arrays of an AnnData file are views of the same cells, and never one set each.
-  const bool mayBeFamily = catalogue.maker() != Maker::AnnData;
+  // AnnData's arrays are views of the same cells, and pandas' blocks are columns of the same rows: never one set each.
+  const auto isSecondBlock = [](const DatasetInfo* array) { return array->name() == "block1_values"; };
+  const bool mayBeFamily = catalogue.maker() != Maker::AnnData && std::ranges::none_of(arrays, isSecondBlock);
   const auto standsAlone = [&](const DatasetInfo* array) { return holdsManySets(catalogue, *array); };
   std::vector<DatasetChoice> readings = familiesAmong(catalogue, mayBeFamily ? arrays : Datasets());
   if (mayBeFamily && arrays.size() > 1 && haveOneForm(arrays) && std::ranges::none_of(arrays, standsAlone)) {

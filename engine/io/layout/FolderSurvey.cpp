@@ -123,7 +123,8 @@ private:
       all_.remarks.push_back(fmt::format("In {}: {}", fs::path(file).filename().string(), remark));
     }
     for (const InputWarning& warning : own.warnings) {
-      if (all_.warnings.size() < most && said_.insert(warning.text.substr(file.size())).second)
+      if (all_.warnings.size() < most &&
+          said_.insert(warning.text.substr(std::min(file.size(), warning.text.size()))).second)
         all_.warnings.push_back(warning);
     }
   }

@@ -160,6 +160,7 @@ private:
       found.description += fmt::format(", less the padding that {} marks", shortPlace(stack_.mask->place()));
       return;
     }
+    if (isPadded() && stack_.lengths) warnOfLeftPadding(progress);
     if (isPadded() && !stack_.lengths && !options.keepPadding) {
       const std::int64_t trimmed = trimZeroRows(*stack_.vectors, extents_, !options.asFirstRelease, progress);
       found.couldBeLayers = trimmed == 0 && extents_.size() > 1 && !options.layer;
@@ -169,6 +170,20 @@ private:
       }
     }
     std::ranges::transform(extents_, std::back_inserter(found.rows), &Run::count);
+  }
+
+  /// Lengths count from a set's first row. Files are padded alike throughout, so the first sets will do.
+  void warnOfLeftPadding(const Progress& progress) {
+    std::vector<Run> trimmed(extents_.begin(), extents_.begin() + std::min<std::ptrdiff_t>(64, std::ssize(extents_)));
+    if (trimZeroRows(*stack_.vectors, trimmed, true, progress) == 0) return;
+    const auto keptItsStart = [](const Run& now, const Run& was) {
+      return was.count < 2 || (now.count > 0 && now.first == was.first);
+    };
+    if (std::equal(trimmed.begin(), trimmed.end(), extents_.begin(), keptItsStart)) return;
+    contents().warnings.push_back(
+        {fmt::format("{} has sets that start with zero rows, but lengths count from the first row. If those rows are "
+                     "padding, give a mask instead.",
+                     stack_.vectors->place())});
   }
 
   /// Tokens may be padded where the vectors are not, and the reverse.

@@ -47,6 +47,13 @@ std::optional<Linkage> treeWithoutSizes(std::unique_ptr<Array> array) {
   return std::nullopt;
 }
 
+/// Three columns could be anything, so such a dataset that cannot be read is taken for no tree.
+std::optional<Linkage> treeWithoutSizes(const Hdf5File& hdf5, const DatasetInfo& dataset) try {
+  return std::ranges::count(dataset.shape, 3) > 0 ? treeWithoutSizes(hdf5.open(dataset.path)) : std::nullopt;
+} catch (const Error&) {
+  return std::nullopt;
+}
+
 void addTrees(const Array& array, const std::vector<std::string>& names, TreeFile& file, const Progress& progress) {
   const Shape& shape = array.shape();
   if (!holdsTrees(shape, array.type())) {
@@ -74,8 +81,7 @@ void addDatasets(TreeFile& file, const Progress& progress) {
     progress.throwIfCancelled();
     if (!dataset.fault.empty()) {
       file.warnings.push_back(fmt::format("{}: {} is left out: {}", file.path.string(), dataset.path, dataset.fault));
-    } else if (auto tree = std::ranges::count(dataset.shape, 3) > 0 ? treeWithoutSizes(hdf5.open(dataset.path))
-                                                                    : std::nullopt) {
+    } else if (auto tree = treeWithoutSizes(hdf5, dataset)) {
       file.trees.push_back(
           {{std::move(*tree)}, fmt::format("{}: {}", file.path.string(), dataset.path), namesIn(dataset.path)});
     } else if (holdsTrees(dataset.shape, dataset.type)) {
