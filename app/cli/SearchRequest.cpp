@@ -58,7 +58,9 @@ Search searchFor(const Source& documents, const SearchRequest& request, const Se
   search.top = request.top;
   for (const std::string& note : search.notes) warn(note);
   if (search.queries.areProbes()) {
-    say(fmt::format("Without --queries, {} from the documents stand in, so the figures are estimates.",
+    say(
+        fmt::format("Without --queries, {} from the documents stand in, so the figures are estimates. They can be far "
+                    "too high at harsh cuts.",
                     countOf(search.queries.size(), "probe")));
   }
   if (documents.size() - (search.queries.areProbes() ? 1 : 0) <= search.top) {

@@ -42,7 +42,8 @@ public:
     if (job.needsTrees()) {
       linked_ = linker.link(sets, job.recipe, std::nullopt, progress);
     } else {
-      forEach(std::ssize(sets), 8, [&](std::int64_t i) { linked_[i].fault = inspect(sets[i], job.recipe).fault; });
+      forEach(std::ssize(sets), 8,
+              [&](std::int64_t i) { linked_[i].fault = inspect(sets[i], job.recipe, {progress.stop}).fault; });
     }
     for (std::size_t i = 0; i < sets.size(); ++i) {
       passOn(chosen[i], {linked_[i].fault, linked_[i].warnings}, warnings);

@@ -176,3 +176,8 @@ def test_cuda_tensors_are_read_in_the_order_of_their_stream():
         torch.cuda._sleep(100_000_000)
         late.copy_(docs)
         assert coppice.score(late, queries, pool_factor=3) == expected
+
+
+def test_too_few_documents_for_an_overlap_are_warned_of():
+    with pytest.warns(UserWarning, match="every document is in the top 10"):
+        coppice.score(DOCS[3:13], QUERIES, pool_factor=2, backend="cpu")

@@ -46,7 +46,7 @@ private slots:
   void aBadSetOfAForestIsLeftOut() {
     const ScoreReport report = scoreForest(source_, *forestWithout(3), search_, job_);
     QCOMPARE(report.unpooled.vectors, source_.totalRows() - source_.rows(3));
-    QCOMPARE(report.rankings.depth, source_.size() - 2);
+    QCOMPARE(report.rankings.depth, std::min<std::int64_t>(source_.size() - 2, rankingDepth));
     QCOMPARE(std::ranges::count(report.rankings.hits, 3, &Hit::set), 0);
   }
 
