@@ -238,3 +238,9 @@ def test_an_unreadable_table_beside_a_tree_is_passed_over():
         file["tree"] = linkage(X.astype(np.float64), "ward")
         file.create_dataset("other", (5, 3), "f8", external=[("missing.bin", 0, 120)])
     assert "identical" in cli("compare in.h5 trees.h5 --metric euclidean").stdout
+
+
+@pytest.mark.parametrize("name", ["in.h5", "in.NPY", "in.safetensors"])
+def test_text_under_the_name_of_arrays_is_refused(name):
+    np.savetxt(name, X)
+    assert "holds text" in complaint(f"link {name} -o out.h5")

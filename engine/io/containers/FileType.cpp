@@ -1,6 +1,9 @@
 #include "io/containers/FileType.h"
 
+#include <algorithm>
 #include <array>
+
+#include "io/Names.h"
 
 namespace coppice {
 namespace {
@@ -58,6 +61,18 @@ const Signature* signatureOf(std::string_view start) {
   return found == signatures.end() ? nullptr : found;
 }
 
+bool looksLikeText(std::string_view start) {
+  const auto isBinary = [](unsigned char c) { return c < '\t' || (c > '\r' && c < 0x1a); };
+  return signatureOf(start) == nullptr && std::ranges::none_of(start, isBinary);
+}
+
+/// Text under such a name is a failed download or a mistake, and not a table that someone meant to be read.
+bool isNamedAsArrays(const InputFile& file) {
+  constexpr std::array suffixes{".h5"sv,  ".hdf5"sv, ".hdf"sv, ".h5ad"sv, ".mat"sv,
+                                ".npy"sv, ".npz"sv,  ".pt"sv,  ".pth"sv,  ".safetensors"sv};
+  return std::ranges::count(suffixes, lowerCase(file.path().extension().string())) > 0;
+}
+
 }  // namespace
 
 FileType typeOf(const InputFile& file) {
@@ -68,13 +83,13 @@ FileType typeOf(const InputFile& file) {
   if (start.size() > 8 && start.substr(5, 4) == "\0\0\0{"sv) return FileType::Safetensors;
   const FileKind kind = kindOfFile(file);
   if (kind != FileKind::Other) return kind == FileKind::Npy ? FileType::Npy : FileType::Hdf5;
-  const auto isBinary = [](unsigned char c) { return c < '\t' || (c > '\r' && c < 0x1a); };
-  return signatureOf(start) != nullptr || std::ranges::any_of(start, isBinary) ? FileType::Foreign : FileType::Text;
+  return looksLikeText(start) && !isNamedAsArrays(file) ? FileType::Text : FileType::Foreign;
 }
 
 std::string whyNotRead(const InputFile& file) {
   if (file.size() == 0) return "is empty.";
   if (const Signature* signature = signatureOf(file.text(0, 32))) return std::string(signature->advice);
+  if (looksLikeText(file.text(0, 512))) return "holds text, not arrays. If it is a table, give it the suffix .csv.";
   return "is not HDF5, .npy, .npz, .safetensors, .pt or a table of text. If it is raw numbers, as numpy.memmap and "
          "tofile write, give them a header: numpy.save(\"rows.npy\", numpy.memmap(path, dtype, \"r\").reshape(-1, d))";
 }
