@@ -46,7 +46,10 @@ Scoring::Scoring(Explorer& explorer) : explorer_(explorer) {
   });
   connect(&jobs_, &JobRunner::cancelled, this, [this] { stop({}); });
   const auto goOnWithoutThem = [this](JobKind kind) {
-    if (kind == JobKind::Queries) advance();
+    if (kind != JobKind::Queries) return;
+    // Files that did not open must not be remembered for the next time.
+    explorer_.setQueryFiles(files_);
+    advance();
   };
   connect(&explorer.jobs(), &JobRunner::failed, this, goOnWithoutThem);
   connect(&explorer.jobs(), &JobRunner::cancelled, this, goOnWithoutThem);

@@ -23,6 +23,9 @@ void cover(QStackedWidget& stack, QWidget* page) {
   if (page == nullptr) page = stack.widget(0);
   if (stack.indexOf(page) < 0) stack.addWidget(page);
   stack.setCurrentWidget(page);
+  // A hidden page would still claim its minimum size.
+  if (page == stack.widget(0) && stack.count() > 1) stack.removeWidget(stack.widget(1));
+  stack.updateGeometry();
 }
 
 }  // namespace

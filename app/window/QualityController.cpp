@@ -135,7 +135,7 @@ void QualityController::showFigures() {
   const ScoreReport* curve = scoring_.curve().get();
   if (curve == nullptr || (exact == nullptr && scoring_.isStopped())) {
     const bool isLinked = explorer.forest()->isComplete();
-    const QString wait = isLinked ? tr("Scoring…") : tr("Waiting for the trees…");
+    const QString wait = isLinked ? tr("Scoring…") : tr("Scoring needs every set's tree.");
     view_->setFigure(" ", scoring_.isStopped() ? scoring_.fault() : wait, scoring_.isStopped());
     return view_->plot().setMark(std::nullopt);
   }

@@ -89,6 +89,8 @@ std::vector<const CutQuality*> cutsOfKind(const ScoreReport& report, CutRule::Ki
 }
 
 const CutQuality* smallestCutKeeping(const ScoreReport& report, double share) {
+  // Every cut keeps any share of nothing.
+  if (report.unpooled.quality() <= 0) return nullptr;
   const CutQuality* smallest = nullptr;
   for (const auto kind : {CutRule::Kind::PoolFactor, CutRule::Kind::Height, CutRule::Kind::Clusters}) {
     const std::vector<const CutQuality*> cuts = cutsOfKind(report, kind);

@@ -148,6 +148,14 @@ private slots:
     QVERIFY(driver.showTab("Results"));
   }
 
+  void queriesThatNoLongerOpenAreForgotten() {
+    Driver driver(files_.documentsFile);
+    driver.explorer().setQueryFiles({sandbox_.path("gone-queries.h5")});
+    driver.settle();
+    QVERIFY(driver.notice().contains("gone-queries.h5"));
+    QVERIFY(driver.explorer().queryFiles().queries.empty());
+  }
+
   void theFiguresEqualThoseOfTheCommand() {
     const QString score = "score collection.h5 --queries queries.h5 --qrels qrels.txt --protect 1 --normalize --json";
     Driver driver;
