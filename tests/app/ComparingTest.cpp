@@ -100,7 +100,13 @@ private slots:
     const Recipe recipe{static_cast<Metric>(metric), 1};
     const Corpus squares{{oracle::distances(corpus_.sets[1], Metric::Euclidean)}};
     const bool isMatrix = recipe.metric == Metric::Precomputed;
-    Driver driver(isMatrix ? sandbox_.write("squares.h5", squares) : file_, {.recipe = recipe});
+    // Under dot, rows much longer than 1 would tie at the ends of the distance's range.
+    Corpus shrunk = corpus_;
+    for (oracle::Matrix& set : shrunk.sets) {
+      for (double& value : set.values) value /= 16;
+    }
+    Driver driver(isMatrix ? sandbox_.write("squares.h5", squares) : sandbox_.write("shrunk.h5", shrunk),
+                  {.recipe = recipe});
     QVERIFY(driver.choose({"Compare", "Run SciPy on all sets"}));
     driver.settle();
     QCOMPARE(driver.notice(), "");

@@ -277,7 +277,7 @@ private slots:
     QTest::newRow("no file") << "gone.h5 --screenshot x.png"
                              << "gone.h5";
     QTest::newRow("no set") << "--sample --set 0900 --screenshot x.png"
-                            << "no set 900";
+                            << "there is no --set 900";
     QTest::newRow("no folder") << "--sample --screenshot gone/x.png"
                                << "gone/x.png";
     QTest::newRow("no metric") << "--sample --metric taxicab"
