@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cmath>
 #include <cstring>
 #include <future>
 
@@ -115,7 +116,7 @@ Request::Request(const coppice_options* given) : options(grownStruct("options", 
   requireRange("protect", options.protect, 0);
   requireRange("device", options.device, 0);
   requireRange("threads", options.threads, 0);
-  if (!(options.length_power >= 0 && options.length_power <= Pooling::mostLengthPower)) {
+  if (std::isnan(options.length_power) || options.length_power < 0 || options.length_power > Pooling::mostLengthPower) {
     throw Error("length_power must be from 0 to {}, not {}", Pooling::mostLengthPower, options.length_power);
   }
   job.recipe = {options.metric != nullptr ? checkedMetric(options.metric) : Metric::Cosine, options.protect};

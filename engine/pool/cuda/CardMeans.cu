@@ -39,7 +39,7 @@ struct MeanStretch {
   __device__ MeanStretch(const Task& task, int cluster, int firstColumn) {
     const int start = cluster > 0 ? __ldg(task.clusterEnds + cluster - 1) : 0;
     const int size = __ldg(task.clusterEnds + cluster) - start;
-#pragma unroll 4
+#pragma unroll 8
     for (int i = 0; i < size; ++i) {
       add(rowOf<Stored>(task.set, __ldg(task.rowsByLabel + start + i)), firstColumn, task.set.columns);
     }

@@ -54,13 +54,14 @@ struct RowTeam {
     return sqrt(sumOverLanes<rowLanes>(squares));
   }
 
-  /// `out` has `width` numbers, and gets zeros past the row's end.
+  /// `out` has `width` numbers, and gets zeros past the row's end. It divides, since multiplying by the
+  /// inverse would leave parallel rows a rounding error apart.
   template <typename Out, typename Sum>
-  __device__ void write(Out* out, int width, Sum shrink, Sum factor) const {
+  __device__ void write(Out* out, int width, Sum shrink, Sum divisor) const {
     forOctets(width, [&](const Octet<Stored>& octet, int first) {
 #pragma unroll
       for (int k = 0; k < 8; ++k) {
-        if (first + k < width) out[first + k] = static_cast<Out>(octet.at[k] * shrink * factor);
+        if (first + k < width) out[first + k] = static_cast<Out>(octet.at[k] * shrink / divisor);
       }
     });
   }
@@ -95,14 +96,14 @@ __global__ void __launch_bounds__(threads) measureRows(const Batch batch, const 
 
   const int leaf = row - member.protectedRows();
   if (leaf < 0) return;
-  const Sum factor = 1 / (out.normalize && length > 0 ? length : shrink);
+  const Sum divisor = out.normalize && length > 0 ? length : shrink;
   const std::int64_t place = set * batch.capacity + leaf;
   if constexpr (Kind == Form::Halves) {
-    team.writeHalves(out.halves, set, leaf, shrink, largest > 0 ? factor : 0);
+    team.writeHalves(out.halves, set, leaf, shrink, largest > 0 ? 1 / divisor : 0);
   } else if constexpr (Kind == Form::Floats) {
-    team.write(out.floats.values + place * out.floats.width, out.floats.width, shrink, factor);
+    team.write(out.floats.values + place * out.floats.width, out.floats.width, shrink, divisor);
   } else if constexpr (Kind == Form::Doubles) {
-    team.write(out.doubles + place * team.columns, team.columns, shrink, factor);
+    team.write(out.doubles + place * team.columns, team.columns, shrink, divisor);
   }
 }
 

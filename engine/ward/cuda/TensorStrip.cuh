@@ -27,6 +27,7 @@ public:
   /// One lane's share of a tile's first columns, which for most models are all of them.
   struct Tile {
     int index;
+    float4 factors;
     Step steps[heldSteps];
   };
 
@@ -43,7 +44,7 @@ public:
   }
 
   [[nodiscard]] __device__ Tile fetch(int index) const {
-    Tile tile{index};
+    Tile tile{index, __ldg(reinterpret_cast<const float4*>(factors_ + index * HalfRows::tileRows + firstColumn()))};
 #pragma unroll
     for (int step = 0; step < heldSteps; ++step) tile.steps[step] = step < steps_ ? load(index, step) : Step{};
     return tile;
@@ -51,8 +52,6 @@ public:
 
   /// The whole warp must call it. Distances to rows past the end of the set mean nothing.
   [[nodiscard]] __device__ Share distancesTo(const Tile& other) const {
-    const float4 loaded =
-        __ldg(reinterpret_cast<const float4*>(factors_ + other.index * HalfRows::tileRows + firstColumn()));
     Share sums{};
 #pragma unroll
     for (int step = 0; step < heldSteps; ++step) addProducts(own_.steps[step], other.steps[step], sums);
@@ -65,7 +64,7 @@ public:
       for (int k = 0; k < 8; ++k) sums.at[k / 4][k % 4] += part.at[k / 4][k % 4];
     }
 
-    const float factors[] = {loaded.x, loaded.y, loaded.z, loaded.w};
+    const float factors[] = {other.factors.x, other.factors.y, other.factors.z, other.factors.w};
 #pragma unroll
     for (int k = 0; k < 8; ++k) {
       float& entry = sums.at[k / 4][k % 4];

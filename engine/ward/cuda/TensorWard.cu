@@ -8,10 +8,10 @@ namespace coppice::cuda {
 namespace {
 
 constexpr int tileRows = HalfRows::tileRows;
-constexpr int stripWarps = 4;
+constexpr int stripWarps = 8;
 
 /// A warp takes 16 rows from end to end. A block's warps read the same tiles at about the same time, from the cache.
-__global__ void __launch_bounds__(stripWarps* warpLanes, 4)
+__global__ void __launch_bounds__(stripWarps* warpLanes, 16 / stripWarps)
     fillStrips(const MatrixJob job, const HalfRows halves, float* distances) {
   const unsigned warp = blockIdx.x * stripWarps + threadIdx.x / warpLanes;
   const std::int64_t set = warp / halves.tilesPerSet;
