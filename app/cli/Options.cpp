@@ -77,7 +77,7 @@ void addPoolingOptions(CLI::App& command, Settings& settings) {
                             "--normalize", [&pooling] { pooling.lengthPower = 1; }, "Scale each mean to length 1")
                         ->group(group);
   const auto setPower = [&pooling](double power) {
-    if (!(power >= 0 && power <= Pooling::mostLengthPower)) {
+    if (std::isnan(power) || power < 0 || power > Pooling::mostLengthPower) {
       throw CLI::ValidationError("--length-power", fmt::format("needs a number from 0 to 2, not {}", power));
     }
     pooling.lengthPower = power;

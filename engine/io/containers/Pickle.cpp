@@ -1,5 +1,6 @@
 #include "io/containers/Pickle.h"
 
+#include <array>
 #include <bit>
 #include <cstring>
 #include <optional>
@@ -208,9 +209,9 @@ private:
 
   template <typename Number>
   Number number() {
-    Number value{};
-    std::memcpy(&value, take(sizeof value).data(), sizeof value);
-    return value;
+    std::array<char, sizeof(Number)> bytes{};
+    take(bytes.size()).copy(bytes.data(), bytes.size());
+    return std::bit_cast<Number>(bytes);
   }
 
   Opcode next() { return number<Opcode>(); }

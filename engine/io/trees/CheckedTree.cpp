@@ -35,7 +35,7 @@ Linkage checkedTree(std::span<const double> matrix, const std::string& place, st
 }
 
 bool convertFromMatlabOrR(std::span<double> matrix) {
-  const auto leaves = static_cast<double>(std::ssize(matrix) / 4 + 1);
+  const double leaves = static_cast<double>(matrix.size()) / 4 + 1;
   const bool fromR = !matrix.empty() && matrix[0] < 0;
   for (std::size_t at = 0; at < matrix.size(); at += 4) {
     matrix[at + 3] = 0;

@@ -119,7 +119,7 @@ private:
   [[nodiscard]] std::string band(const Series& series) const {
     std::string points;
     for (const CutQuality* cut : cutsOfKind(report_, series.kind)) {
-      points = pointOf(*cut, readingOf(*cut).low) + points + pointOf(*cut, readingOf(*cut).high);
+      points.insert(0, pointOf(*cut, readingOf(*cut).low)).append(pointOf(*cut, readingOf(*cut).high));
     }
     if (points.empty()) return {};
     // The outline shows a single cut's interval, which has no area.
