@@ -196,7 +196,7 @@ def test_a_pickle_that_lies(change, cause):
         (b"MATLAB 5.0 MAT-file" + bytes(200), "-v7.3"),
         (json.dumps(X.tolist()).encode(), "JSON"),
         ("a,1,2\n".encode("utf-16"), "UTF-16"),
-        (b"Dear Sam,\nthe vectors are attached.\n", "no table of numbers"),
+        (b"Dear Sam,\nthe vectors are attached.\n", "holds text"),
         (b"", "empty"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
