@@ -9,10 +9,7 @@ import numpy as np
 
 from ._arrays import address_of
 from ._library import Allocate, Interrupted, Options, check, whole_number
-from ._options import cut_text
 from ._sets import Sets
-
-__all__ = ["Call", "cut_text"]
 
 
 class Call:
