@@ -27,29 +27,18 @@ double residentMebibytes() {
 void timeOpening(Driver& driver, const std::filesystem::path& path) {
   Explorer& explorer = driver.explorer();
   const PaintCounter tree(driver.find<TreeView>().canvas());
-  QEventLoop loop;
-  QElapsedTimer sinceTick;
+  const QObject listener;
   QElapsedTimer sinceTree;
-  double stall = 0;
   double firstPaint = 0;
-  QObject::connect(&explorer, &Explorer::forestChanged, &loop, [&] {
+  QObject::connect(&explorer, &Explorer::forestChanged, &listener, [&] {
     if (!sinceTree.isValid() && (*explorer.forest())[0] != nullptr) sinceTree.start();
   });
-  QObject::connect(&explorer, &Explorer::setShown, &loop, [&] {
+  QObject::connect(&explorer, &Explorer::setShown, &listener, [&] {
     if (!explorer.showsCurrentTree()) return;
     tree.awaitPaint();
     firstPaint = millisecondsOf(sinceTree);
   });
-  QTimer ticks;
-  ticks.callOnTimeout([&] {
-    stall = std::max(stall, millisecondsOf(sinceTick));
-    sinceTick.start();
-    if (explorer.isSettled()) loop.quit();
-  });
-  ticks.start(1);
-  sinceTick.start();
-  explorer.open({path});
-  loop.exec();
+  const double stall = longestStall(explorer, [&] { explorer.open({path}); });
   if (!explorer.showsCurrentTree()) throw Error("{}", driver.notice().toStdString());
   fmt::print("  longest stall {:.0f} ms, first paint {:.0f} ms after the tree\n", stall, firstPaint);
 }

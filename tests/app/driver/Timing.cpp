@@ -7,7 +7,7 @@
 
 namespace coppice {
 
-double longestStall(const Explorer& explorer) {
+double longestStall(const Explorer& explorer, const std::function<void()>& start) {
   QEventLoop loop;
   QElapsedTimer sinceTick;
   double stall = 0;
@@ -19,6 +19,7 @@ double longestStall(const Explorer& explorer) {
   });
   ticks.start(1);
   sinceTick.start();
+  if (start) start();
   loop.exec();
   return stall;
 }

@@ -31,7 +31,7 @@ private:
 };
 
 /// Handles events until no job is left, and returns the longest that they kept a timer waiting, in milliseconds.
-double longestStall(const Explorer& explorer);
+double longestStall(const Explorer& explorer, const std::function<void()>& start = {});
 
 /// Drags the slider, and prints how long it takes from a step until `canvas` and all else is painted.
 void timeDrag(Driver& driver, QWidget* canvas);
