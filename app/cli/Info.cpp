@@ -10,7 +10,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-struct Request {
+struct InfoRequest {
   std::string input;
   Settings settings;
   bool json = false;
@@ -64,7 +64,7 @@ Json describeTrees(const std::string& path) {
   return facts;
 }
 
-Json describe(const Request& request, const Progress& progress) {
+Json describe(const InfoRequest& request, const Progress& progress) {
   const std::optional<Product> product = productOf(request.input);
   if (product == Product::Trees) return describeTrees(request.input);
   const Source source(request.input, request.settings.input, progress);
@@ -92,7 +92,7 @@ void show(const Json& facts, bool asJson) {
 
 Command addInfo(CLI::App& program) {
   CLI::App* parser = program.add_subcommand("info", "Say how a file is understood, or how it was made");
-  const auto request = std::make_shared<Request>();
+  const auto request = std::make_shared<InfoRequest>();
   parser->add_option("IN", request->input, "A file or folder of embeddings, or a file of trees")
       ->required()
       ->type_name("");

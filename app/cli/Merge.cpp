@@ -7,12 +7,12 @@
 namespace coppice {
 namespace {
 
-struct Request {
+struct MergeRequest {
   std::vector<std::string> parts;
   std::string output;
 };
 
-ExitStatus run(const Request& request, const Progress& progress) {
+ExitStatus run(const MergeRequest& request, const Progress& progress) {
   const std::string ending = CLI::detail::to_lower(std::filesystem::path(request.output).extension());
   if (ending == ".csv" || ending == ".npy" || ending == ".nwk") throw Error("{}: merge writes HDF5.", request.output);
   const std::vector<std::filesystem::path> parts(request.parts.begin(), request.parts.end());
@@ -27,7 +27,7 @@ ExitStatus run(const Request& request, const Progress& progress) {
 
 Command addMerge(CLI::App& program) {
   CLI::App* parser = program.add_subcommand("merge", "Join the shards of link or pool");
-  const auto request = std::make_shared<Request>();
+  const auto request = std::make_shared<MergeRequest>();
   parser->add_option("PART", request->parts, "Every shard's HDF5 file, in any order")->required()->type_name("");
   parser->add_option("-o,--output", request->output, "The merged HDF5 file")->required()->type_name("OUT");
   return {parser, [request](const Progress& progress) { return run(*request, progress); }};

@@ -10,7 +10,7 @@
 namespace coppice {
 namespace {
 
-struct Request : FileRequest {
+struct PoolRequest : FileRequest {
   std::string trees;
   /// The share of the search quality to keep, if that is how the cut is chosen.
   std::optional<double> quality;
@@ -21,7 +21,7 @@ struct Request : FileRequest {
   [[nodiscard]] bool has(const char* option) const { return parser->count(option) > 0; }
 };
 
-void requireSameRecipe(const Request& request, const Recipe& stored) {
+void requireSameRecipe(const PoolRequest& request, const Recipe& stored) {
   const auto require = [&](const char* option, const auto& asked, const auto& made) {
     if (!request.has(option) || asked == made) return;
     throw Error("{0} was linked with {1} {2}, not {3}. Leave {1} out, or link again.", request.trees, option, made,
@@ -31,7 +31,7 @@ void requireSameRecipe(const Request& request, const Recipe& stored) {
   require("--protect", request.settings.recipe.protect, stored.protect);
 }
 
-void pool(const Request& request, const Source& source, FileJob job, const Progress& progress) {
+void pool(const PoolRequest& request, const Source& source, FileJob job, const Progress& progress) {
   sayHowItWasRead(source);
   if (productOf(source.path()) == Product::Pooled) {
     warn(fmt::format("{} is already pooled. Pooling the original vectors once gives better clusters and means.",
@@ -50,7 +50,7 @@ void pool(const Request& request, const Source& source, FileJob job, const Progr
   say(closingLine(job, summary) + ' ' + bytes.sentence());
 }
 
-void poolStoredTrees(const Request& request, FileJob job, const Progress& progress) {
+void poolStoredTrees(const PoolRequest& request, FileJob job, const Progress& progress) {
   const StoredResult trees = readResult(request.trees, progress);
   requireSameRecipe(request, trees.provenance.recipe);
   const auto source = openAsSourceOf(trees, request.trees, request.input, request.settings.input, progress);
@@ -64,7 +64,7 @@ void poolStoredTrees(const Request& request, FileJob job, const Progress& progre
   pool(request, *source, std::move(job), progress);
 }
 
-ExitStatus run(const Request& request, const Progress& progress) {
+ExitStatus run(const PoolRequest& request, const Progress& progress) {
   using enum OutputFormat;
   limitThreads(request.settings.engine.threads);
   const FileJob job = jobOf(request, formatOf(request.output, {{".h5", PooledHdf5}, {".npy", PooledNpy}}));
@@ -76,7 +76,7 @@ ExitStatus run(const Request& request, const Progress& progress) {
   return ExitStatus::Done;
 }
 
-void addQualityOptions(CLI::App& parser, Request& request) {
+void addQualityOptions(CLI::App& parser, PoolRequest& request) {
   const auto set = [&request](const std::string& text) {
     const std::optional<Budget> share = text.ends_with('%') ? parseBudget(text) : std::nullopt;
     if (!share) throw CLI::ValidationError("--keep-quality", "needs a percentage up to 100, such as 97%, not " + text);
@@ -95,7 +95,7 @@ void addQualityOptions(CLI::App& parser, Request& request) {
 
 Command addPool(CLI::App& program) {
   CLI::App* parser = program.add_subcommand("pool", "Write the mean vector of each cluster");
-  const auto request = std::make_shared<Request>();
+  const auto request = std::make_shared<PoolRequest>();
   request->parser = parser;
   addFileOptions(*parser, *request, "The pooled vectors: OUT.npy with OUT.doclens.npy, otherwise HDF5");
   addPoolingOptions(*parser, request->settings);

@@ -12,7 +12,7 @@
 namespace coppice {
 namespace {
 
-struct Request {
+struct ScoreRequest {
   std::string input;
   std::string csv;
   std::string chart;
@@ -27,7 +27,7 @@ void requireEnding(const std::string& path, std::string_view ending, std::string
   if (!actual.empty() && actual != ending) throw Error("{}: {}, so it should end in {}.", path, what, ending);
 }
 
-std::vector<std::filesystem::path> outputsOf(const Request& request) {
+std::vector<std::filesystem::path> outputsOf(const ScoreRequest& request) {
   requireEnding(request.csv, ".csv", "the curve is written as CSV");
   requireEnding(request.chart, ".svg", "the chart is drawn as SVG");
   std::vector<std::filesystem::path> outputs;
@@ -40,7 +40,7 @@ std::vector<std::filesystem::path> outputsOf(const Request& request) {
   return outputs;
 }
 
-void requireNamesForRun(const Request& request, const Search& search) {
+void requireNamesForRun(const ScoreRequest& request, const Search& search) {
   const auto refuse = [](const std::string& file, const std::optional<std::string>& cause) {
     if (cause) throw Error("{}: {}, which a TREC run cannot hold. Rename it, or leave out --run.", file, *cause);
   };
@@ -64,7 +64,7 @@ std::string closingLine(const Source& source, const ScoredFile& scored) {
   return line + '.';
 }
 
-ExitStatus run(const Request& request, bool hasCut, const Progress& progress) {
+ExitStatus run(const ScoreRequest& request, bool hasCut, const Progress& progress) {
   const Settings& settings = request.settings;
   if (!request.run.empty() && !hasCut)
     throw Error("--run writes one cut's rankings, so give a cut, such as --pool-factor 2.");
@@ -100,7 +100,7 @@ ExitStatus run(const Request& request, bool hasCut, const Progress& progress) {
 }  // namespace
 
 Command addScore(CLI::App& program) {
-  const auto request = std::make_shared<Request>();
+  const auto request = std::make_shared<ScoreRequest>();
   CLI::App* parser = program.add_subcommand("score", "Say what pooling costs in search quality, at one cut or at many");
   parser->add_option("IN", request->input, "A file or folder of embeddings: the documents")->required()->type_name("");
   parser->add_option("-o,--output", request->csv, "Also write the figures as CSV")->type_name("OUT.csv");

@@ -14,18 +14,17 @@ namespace coppice {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
-using Kind = ElementType::Kind;
 
 void swapBytes(std::byte* elements, std::int64_t count, int width) {
   for (std::int64_t i = 0; i < count; ++i) std::reverse(elements + i * width, elements + (i + 1) * width);
 }
 
 template <typename Signed, typename Number>
-void castIntegers(const std::byte* stored, Kind kind, std::int64_t count, Number* out) {
+void castIntegers(const std::byte* stored, ElementType::Kind kind, std::int64_t count, Number* out) {
   const auto cast = [&](const auto* values) {
     std::transform(values, values + count, out, [](auto value) { return static_cast<Number>(value); });
   };
-  if (kind == Kind::Signed) return cast(reinterpret_cast<const Signed*>(stored));
+  if (kind == ElementType::Kind::Signed) return cast(reinterpret_cast<const Signed*>(stored));
   cast(reinterpret_cast<const std::make_unsigned_t<Signed>*>(stored));
 }
 
@@ -42,14 +41,14 @@ void requireShape(const std::string& place, const Shape& shape, const Shape& wan
 }
 
 Scalar ElementType::scalar() const {
-  if (kind == Kind::BFloat) return Scalar::BFloat16;
+  if (kind == ElementType::Kind::BFloat) return Scalar::BFloat16;
   if (isInteger()) return bytes <= 2 ? Scalar::Float32 : Scalar::Float64;
   if (bytes == 2) return Scalar::Float16;
   return bytes == 4 ? Scalar::Float32 : Scalar::Float64;
 }
 
 std::string ElementType::name() const {
-  if (!isNumber()) return kind == Kind::Text ? "text" : "of a type that is not read";
+  if (!isNumber()) return kind == ElementType::Kind::Text ? "text" : "of a type that is not read";
   constexpr std::array<std::string_view, 4> stems{"float", "bfloat", "int", "uint"};
   return fmt::format("{}{}", stems.at(static_cast<std::size_t>(kind)), 8 * bytes);
 }
@@ -124,12 +123,12 @@ std::vector<std::int64_t> Array::integers(std::int64_t first, std::int64_t count
 }
 
 std::vector<std::string> Array::strings(std::int64_t first, std::int64_t count) const {
-  if (type_.kind == Kind::Text) return readTexts(first, count);
+  if (type_.kind == ElementType::Kind::Text) return readTexts(first, count);
   if (!type_.isInteger()) return Array::readTexts(first, count);
   std::vector<std::string> numerals;
   for (const std::int64_t id : integers(first, count)) {
-    numerals.push_back(type_.kind == Kind::Signed ? std::to_string(id)
-                                                  : std::to_string(static_cast<std::uint64_t>(id)));
+    numerals.push_back(type_.kind == ElementType::Kind::Signed ? std::to_string(id)
+                                                               : std::to_string(static_cast<std::uint64_t>(id)));
   }
   return numerals;
 }

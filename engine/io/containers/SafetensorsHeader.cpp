@@ -6,9 +6,7 @@
 namespace coppice {
 namespace {
 
-using Json = nlohmann::json;
-
-ElementType typeNamed(const std::string& name) {
+ElementType safetensorsType(const std::string& name) {
   using enum ElementType::Kind;
   static const std::map<std::string, ElementType> types{
       {"F64", {Float, 8}},    {"F32", {Float, 4}},    {"F16", {Float, 2}},    {"BF16", {BFloat, 2}},
@@ -19,8 +17,8 @@ ElementType typeNamed(const std::string& name) {
   return found == types.end() ? ElementType() : found->second;
 }
 
-Shape countsAt(const Json& tensor, const char* key, const std::string& name) {
-  const auto isCount = [](const Json& item) {
+Shape countsAt(const nlohmann::json& tensor, const char* key, const std::string& name) {
+  const auto isCount = [](const nlohmann::json& item) {
     return item.is_number_unsigned() && item.get<std::uint64_t>() < 1ULL << 62U;
   };
   const auto list = tensor.find(key);
@@ -30,8 +28,8 @@ Shape countsAt(const Json& tensor, const char* key, const std::string& name) {
   return list->get<Shape>();
 }
 
-SafetensorsEntry entryFor(const std::string& name, const Json& tensor, std::int64_t dataBytes) {
-  SafetensorsEntry entry{{'/' + name, countsAt(tensor, "shape", name), typeNamed(tensor.value("dtype", ""))}};
+SafetensorsEntry entryFor(const std::string& name, const nlohmann::json& tensor, std::int64_t dataBytes) {
+  SafetensorsEntry entry{{'/' + name, countsAt(tensor, "shape", name), safetensorsType(tensor.value("dtype", ""))}};
   const Shape range = countsAt(tensor, "data_offsets", name);
   if (range.size() != 2 || range[0] > range[1]) throw Error("the data_offsets of \"{:.80}\" are damaged", name);
   if (range[1] > dataBytes) {
@@ -57,8 +55,8 @@ std::vector<SafetensorsEntry> parseSafetensorsHeader(std::string_view json, std:
   std::vector<SafetensorsEntry> entries;
   std::string name;
   // Each tensor is taken as soon as it is parsed and then dropped, so a long header never stands in memory as a tree.
-  const auto take = [&](int depth, Json::parse_event_t event, Json& parsed) {
-    using Event = Json::parse_event_t;
+  const auto take = [&](int depth, nlohmann::json::parse_event_t event, nlohmann::json& parsed) {
+    using Event = nlohmann::json::parse_event_t;
     if (depth > 3) throw Error("its header nests more than 3 deep");
     if (depth != 1 || event == Event::object_start) return true;
     if (event == Event::key) {
@@ -71,8 +69,8 @@ std::vector<SafetensorsEntry> parseSafetensorsHeader(std::string_view json, std:
     return false;
   };
   try {
-    std::ignore = Json::parse(json, take);
-  } catch (const Json::exception& error) {
+    std::ignore = nlohmann::json::parse(json, take);
+  } catch (const nlohmann::json::exception& error) {
     const std::string_view cause = error.what();
     throw Error("its header is damaged: {}", cause.substr(cause.find(' ') + 1, 200));
   }

@@ -51,9 +51,9 @@ void checkName(const std::string& name) {
       name, name.starts_with("numpy") ? "; torch.as_tensor makes a tensor of a NumPy array" : "");
 }
 
-class Walk {
+class PickleWalk {
 public:
-  explicit Walk(std::string_view bytes) : pickle_(bytes, checkName), work_((4 << 20) + 64 * std::ssize(bytes)) {}
+  explicit PickleWalk(std::string_view bytes) : pickle_(bytes, checkName), work_((4 << 20) + 64 * std::ssize(bytes)) {}
 
   TorchContents contents() && {
     visit(pickle_.root(), "", 0);
@@ -176,7 +176,7 @@ private:
 }  // namespace
 
 TorchContents parseTorchPickle(std::string_view bytes) {
-  return Walk(bytes).contents();
+  return PickleWalk(bytes).contents();
 }
 
 }  // namespace coppice

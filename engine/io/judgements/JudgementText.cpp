@@ -20,7 +20,7 @@ constexpr std::array gradeWords{"relevance", "grade", "rel", "judgement", "judgm
 
 constexpr double largestGrade = 1e6;
 /// The separator and the columns are chosen by this much of the text.
-constexpr std::size_t sampleBytes = 65'536;
+constexpr std::size_t inspectedBytes = 65'536;
 
 struct Columns {
   std::size_t query;
@@ -75,7 +75,7 @@ Format formatOf(std::string_view text) {
     int trecMerit = 0;
     int plainMerit = 0;
     bool allTrec = true;
-    forEachRow(text.substr(0, sampleBytes), separator, [&](const TextRow& row) {
+    forEachRow(text.substr(0, inspectedBytes), separator, [&](const TextRow& row) {
       if (const auto columns = headed ? std::nullopt : columnsNamedIn(row))
         headed = Format{separator, *columns, row.line, row.cells.size()};
       if (!numberIn(row.cells.back())) return;
