@@ -63,7 +63,7 @@ Search searchFor(const Source& documents, const SearchRequest& request, const Se
                     "too high at harsh cuts.",
                     countOf(search.queries.size(), "probe")));
   }
-  if (documents.size() - (search.queries.areProbes() ? 1 : 0) <= search.top) {
+  if (search.topHoldsEveryDocument()) {
     warn(fmt::format("Every document is in the top {}, so the overlap is 1 at any cut. Try a smaller --top.",
                      search.top));
   }

@@ -92,7 +92,7 @@ Search searchOf(const coppice_search& given, std::span<const SetView> sets, std:
   search.queries =
       given.queries != nullptr ? checkedQueries(given, columns) : probesOf(sets, search.documents, request);
   if (given.judgements != nullptr) search.judge(checkedJudgements(given), "qrels");
-  if (std::ssize(sets) - (given.queries == nullptr ? 1 : 0) <= search.top) {
+  if (search.topHoldsEveryDocument()) {
     search.notes.push_back(fmt::format("every document is in the top {}, so the overlap is 1 at any cut", search.top));
   }
   return search;

@@ -64,6 +64,10 @@ struct Search {
   /// Whole sentences for the user, such as how many judgements matched nothing.
   std::vector<std::string> notes;
 
+  /// Whether `top` reaches every document that a query can find, so that no cut can lower the overlap. A probe never
+  /// finds the document that it came from.
+  [[nodiscard]] bool topHoldsEveryDocument() const { return documents.size() - (queries.areProbes() ? 1 : 0) <= top; }
+
   /// Matches the judgements to the names, and adds a note if some match nothing. Throws `Error` if none match, or if
   /// one pair has two different grades. Messages start with `origin`, such as "qrels.txt".
   void judge(std::span<const Judgement> judgements, std::string_view origin);
