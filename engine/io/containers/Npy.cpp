@@ -73,7 +73,7 @@ std::shared_ptr<const Container> openNpyFile(const std::shared_ptr<const InputFi
   }
   if (entries.size() > 1) return std::make_shared<ArrayTable>(file->path(), std::move(entries));
 
-  entries[0].dataset.path = unnamedArray;
+  entries[0].dataset.path = std::string(unnamedArray);
   Inventory inventory;
   const std::filesystem::path beside = lengthsBeside(file->path());
   if (std::error_code missing; !firstArrayOnly && std::filesystem::exists(beside, missing)) {

@@ -137,7 +137,7 @@ public:
     one.rowValueNames.clear();
     one.paddedSquare = false;
     one.hasTokens = true;
-    one.remarks.insert(one.remarks.begin(), "Each file is one vector, so they are taken for the rows of one set.");
+    one.remarks.emplace_back("Each file is one vector, so they are taken for the rows of one set.");
   }
 
   [[nodiscard]] Scalar scalarOf(SetIndex set) const override {
