@@ -2,7 +2,7 @@
 #include <limits>
 
 #include "Sets.h"
-#include "core/Error.h"
+#include "support/BothBackends.h"
 #include "ward/Linker.h"
 
 using namespace coppice;
@@ -30,20 +30,8 @@ class FindingsTest : public QObject {
   std::unique_ptr<Linker> linker_;
 
 private slots:
-  void initTestCase_data() {
-    QTest::addColumn<BackendChoice>("backend");
-    QTest::newRow("cpu") << BackendChoice::Cpu;
-    QTest::newRow("cuda") << BackendChoice::Cuda;
-  }
-
-  void init() {
-    QFETCH_GLOBAL(BackendChoice, backend);
-    try {
-      linker_ = std::make_unique<Linker>(EngineOptions{backend});
-    } catch (const Error& error) {
-      QSKIP(error.what());
-    }
-  }
+  void initTestCase_data() { backends::addRows(); }
+  void init() { backends::startLinker(linker_); }
 
   void aFillValueIsNamed_data() {
     QTest::addColumn<double>("fill");

@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "Sets.h"
-#include "core/Error.h"
+#include "support/BothBackends.h"
 
 using namespace coppice;
 using namespace coppice::sets;
@@ -39,20 +39,8 @@ class LinkerTest : public QObject {
   std::unique_ptr<Linker> linker_;
 
 private slots:
-  void initTestCase_data() {
-    QTest::addColumn<BackendChoice>("backend");
-    QTest::newRow("cpu") << BackendChoice::Cpu;
-    QTest::newRow("cuda") << BackendChoice::Cuda;
-  }
-
-  void init() {
-    QFETCH_GLOBAL(BackendChoice, backend);
-    try {
-      linker_ = std::make_unique<Linker>(EngineOptions{backend});
-    } catch (const Error& error) {
-      QSKIP(error.what());
-    }
-  }
+  void initTestCase_data() { backends::addRows(); }
+  void init() { backends::startLinker(linker_); }
 
   void raggedBatchesGiveWardTrees_data() { addMetricRows(); }
   void raggedBatchesGiveWardTrees() {
