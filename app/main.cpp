@@ -41,7 +41,7 @@ void declare(CLI::App& program, Arguments& arguments) {
       ->type_name("R")
       ->needs(queries);
   program.add_option("--compare", arguments.trees, "Show these trees beside Coppice's")->type_name("TREES");
-  program.add_option("--screenshot", arguments.screenshot, "Wait for the figures, save the window and exit")
+  program.add_option("--screenshot", arguments.screenshot, "Save a picture of the window and exit; needs no display")
       ->type_name("OUT.png");
   addInputOptions(program, arguments.settings);
   addTreeOptions(program, arguments.settings);
@@ -95,7 +95,7 @@ void savePicture(QWidget& window, const Arguments& arguments) {
   }
 }
 
-/// With nobody to read the window, whatever it would say of a failure ends the program.
+/// Nobody sees the window's messages here, so any failure ends the program with an error.
 int takeScreenshot(MainWindow& window, const Arguments& arguments) {
   Explorer& explorer = window.explorer();
   std::string fault;
@@ -144,7 +144,7 @@ int showWindow(char* programName, const Arguments& arguments) {
 
 int run(int count, char** words) {
   Arguments arguments;
-  CLI::App program("Explore the Ward trees of token embeddings.", "coppice");
+  CLI::App program("Shows how far token embeddings can be pooled, and what gets merged.", "coppice");
   declare(program, arguments);
   try {
     program.parse(count, words);

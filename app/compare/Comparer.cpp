@@ -9,7 +9,7 @@
 namespace coppice {
 namespace {
 
-/// All that the worker needs to judge sets. None of it changes.
+/// What the worker needs to compare sets. None of it changes, so it is safe to read on that thread.
 struct Evidence {
   std::shared_ptr<const Source> source;
   ForestPtr ours;
@@ -55,8 +55,7 @@ void Comparer::load(const std::filesystem::path& path) {
   const auto read = [this, path, source = explorer_.source(), protect = explorer_.settings().recipe.protect,
                      current = explorer_.currentSet()](const Job& job) {
     MatchedTrees matched = matchTrees(readTreeFile(path, job.progress()), *source, protect, current);
-    QStringList warnings;
-    for (const std::string& warning : matched.warnings) warnings << QString::fromStdString(warning);
+    const QStringList warnings = textsOf(matched.warnings);
     const TheirTrees theirs{std::make_shared<TreesBySet>(std::move(matched.trees)), path};
     job.deliver([this, theirs, warnings] { adopt(theirs, warnings); });
   };
@@ -71,7 +70,7 @@ void Comparer::runScipy(const QString& python, const std::vector<SetIndex>& sets
   if (const auto without = std::ssize(sets) - std::ssize(request.sets); without > 0) {
     warnings << tr("SciPy left out %1 that Coppice has no tree for.").arg(counted(without, "set"));
   }
-  // Runs on single sets add up, as long as they are of one recipe.
+  // A run on one set keeps SciPy's earlier trees, if they were made with the same recipe.
   const bool addsUp = sets.size() == 1 && theirs_.file.empty() && theirs_.scipyRecipe == request.recipe &&
                       !theirs_.trees->contains(sets.front());
   const auto run = [this, request, warnings, before = addsUp ? theirs_ : TheirTrees()](const Job& job) {

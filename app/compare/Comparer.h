@@ -27,7 +27,7 @@ class Comparer : public QObject {
 public:
   explicit Comparer(Explorer& explorer, QObject* parent = nullptr);
 
-  /// What was loaded stays unless these succeed. A file's only tree is taken for the current set's.
+  /// If loading or running SciPy fails, the earlier trees stay. A file with one tree is compared with the current set.
   void load(const std::filesystem::path& path);
   /// Sets that have no tree of ours yet are left out.
   void runScipy(const QString& python, const std::vector<SetIndex>& sets);
@@ -38,7 +38,7 @@ public:
   /// The verdicts so far.
   [[nodiscard]] const Comparisons& comparisons() const { return comparisons_; }
 
-  /// Laying two trees out takes time, so it is done only while they are wanted.
+  /// Laying two trees out takes time, so it is done only while the comparison is shown.
   void setShowing(bool showing);
 
 signals:
@@ -59,7 +59,7 @@ private:
   TheirTrees theirs_;
   Comparisons comparisons_;
   bool showing_ = false;
-  /// Most sets are compared too soon for a message to be anything but a flicker.
+  /// Delays the message "Comparing…". Most sets are compared so soon that it would only flicker.
   QTimer patience_;
 };
 

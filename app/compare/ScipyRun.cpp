@@ -13,7 +13,7 @@
 namespace coppice {
 namespace {
 
-/// One run of the script takes about this much, so that a large corpus never lies in the temporary folder whole.
+/// The script gets about this many bytes at a time, so that a large file is never copied whole to the temporary folder.
 constexpr std::size_t bytesInOneRun = 256 << 20;
 constexpr int statusWithoutScipy = 3;
 constexpr int pollMilliseconds = 20;

@@ -11,7 +11,7 @@ struct ScipyRequest {
   /// A path, or a name to look for on the PATH.
   QString python;
   std::shared_ptr<const Source> source;
-  /// Sets that have no tree of ours, since they hold a NaN or the like, are not among them.
+  /// Only sets that Coppice has linked, so none has a NaN.
   std::vector<SetIndex> sets;
   Recipe recipe;
 };

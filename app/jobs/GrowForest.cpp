@@ -26,7 +26,7 @@ JobRunner::Work growForest(std::shared_ptr<const Source> source, std::shared_ptr
   return [source = std::move(source), queue = std::move(queue), settings, forest = std::move(forest),
           grown = std::move(grown)](const Job& job) mutable {
     using Clock = std::chrono::steady_clock;
-    // A linker of its own, so that its working memory goes back when the job ends.
+    // The job has its own linker, so that the linker's memory is freed when the job ends.
     Linker linker(settings.engine);
     job.deliver([=, status = linker.status()] { grown(forest, {status}); });
 

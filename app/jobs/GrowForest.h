@@ -7,7 +7,7 @@
 
 namespace coppice {
 
-/// What made the trees.
+/// Which CPU or GPU built the trees, and how long it took.
 struct EngineReport {
   EngineStatus status;
   double seconds = 0;

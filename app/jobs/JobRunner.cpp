@@ -8,7 +8,7 @@ namespace coppice {
 Job::Job(JobRunner& runner, JobKind kind, std::uint64_t number, std::stop_token stop)
     : runner_(runner), kind_(kind), number_(number) {
   progress_.stop = std::move(stop);
-  // Engines report far more often than a bar can move.
+  // The engine reports progress far more often than a progress bar can show, so pass on only each half percent.
   progress_.listener = [this, shown = std::make_shared<std::atomic<int>>(-1)](double share) {
     const auto step = static_cast<int>(share * 200);
     if (shown->exchange(step) == step) return;

@@ -18,7 +18,8 @@ namespace coppice {
 
 class JobRunner;
 
-/// Kinds of work, the most urgent first. Each holds one job: a newer one overtakes the older.
+/// Kinds of work, the most urgent first. A runner has at most one job of each kind. A newer job *overtakes* the older
+/// one, which is stopped and whose results are dropped.
 enum class JobKind : std::uint8_t {
   Show,
   Matches,
@@ -83,7 +84,7 @@ public:
   void start(JobKind kind, const QString& title, Work work);
   /// Stops the kind's job at the user's wish.
   void cancel(JobKind kind);
-  /// Stops it because its result no longer counts: no `cancelled` follows.
+  /// Stops the kind's job because its result is no longer needed. This does not emit `cancelled`.
   void overtake(JobKind kind);
 
   [[nodiscard]] bool isBusy(JobKind kind) const { return open_.contains(kind); }
@@ -131,7 +132,7 @@ private:
   std::mutex mutex_;
   std::condition_variable_any arrival_;
   std::map<JobKind, Waiting> waiting_;
-  // Results cross under our own lock, which ThreadSanitizer can see, and not inside Qt's events.
+  // Results pass between the threads under our own lock, because ThreadSanitizer cannot see the locks in Qt's events.
   std::deque<Result> results_;
   // Last, so that it is joined while the rest still exists.
   std::jthread worker_;

@@ -24,7 +24,8 @@ std::vector<double> LeafDistances::among(const LeafRun& run, const Progress& pro
   const std::int32_t cells = run.cells();
   const auto leafOf = [&](std::int32_t cell) { return shown_->layout().leafOrder()[run.positionOf(cell)]; };
 
-  // The cells' leaves as a set of their own. Of a matrix of distances, that takes their columns too.
+  // Copy the cells' leaves into a set of their own. From a matrix of distances, pick their columns as well as their
+  // rows.
   const bool isMatrix = metric_ == Metric::Precomputed;
   const std::int32_t columns = isMatrix ? cells : leaves_.columns;
   std::vector<double> picked;

@@ -27,7 +27,7 @@ std::vector<QPointF> coordinatesOf(const Source& source, SetIndex set) {
 
 ShownSetPtr loadSet(const Source& source, const SetResult& result, Metric metric) {
   SetContent content = outlineOf(source, result.set);
-  for (const std::string& token : source.tokens(result.set)) content.tokens.append(QString::fromStdString(token));
+  content.tokens = textsOf(source.tokens(result.set));
 
   if (const auto grid = source.grid(result.set)) {
     const std::vector<std::uint8_t> picture = source.image(result.set);

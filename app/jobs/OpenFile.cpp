@@ -18,7 +18,8 @@ QByteArray contentsOf(const QString& path) {
   return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
-/// HDF5 wants files. They stay in the cache, so that commands and result files that name them go on working.
+/// Copies the built-in sample to the cache folder, because HDF5 needs real files. They stay there, so that commands and
+/// result files that name them go on working.
 std::filesystem::path unpackSample() {
   const QDir cache(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/coppice");
   for (const QFileInfo& part : QDir(":/sample").entryInfoList(QDir::Files)) {
@@ -31,11 +32,6 @@ std::filesystem::path unpackSample() {
     file.commit();
   }
   return cache.filesystemAbsolutePath() / "sample.h5";
-}
-
-QueryFiles sampleQueriesIn(const std::filesystem::path& folder) {
-  if (!QFile::exists(":/sample/sample-queries.h5")) return {};
-  return {folder / "sample-queries.h5", folder / "sample-qrels.tsv"};
 }
 
 /// Judged by the first rows of the first set that has any.
@@ -105,7 +101,7 @@ OpenedFile openFile(const OpenRequest& request, const Progress& progress) {
     file.source = openSourceOf(stored, path, progress);
     file.provenance = stored.provenance;
     file.forest = forestOf(stored, *file.source);
-    // A shard's trees may begin anywhere.
+    // A shard may have no tree for set 0, so open its first set.
     if (request.firstSet == 0 && !stored.sets.empty()) file.request.firstSet = stored.sets.front();
   } else {
     file.source = std::make_shared<Source>(path, request.input, progress);
@@ -120,7 +116,9 @@ OpenedFile openFile(const OpenRequest& request, const Progress& progress) {
   file.request.firstSet = chosen.set.value_or(file.request.firstSet);
   file.warning = chosen.warning;
   file.usualPooling = storedPoolingOf(file).value_or(usualPoolingOf(*file.source));
-  if (request.path.empty()) file.usualQueryFiles = sampleQueriesIn(path.parent_path());
+  if (request.path.empty()) {
+    file.usualQueryFiles = {path.parent_path() / "sample-queries.h5", path.parent_path() / "sample-qrels.tsv"};
+  }
   return file;
 }
 

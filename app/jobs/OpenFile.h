@@ -18,7 +18,7 @@ struct QueryFiles {
   bool operator==(const QueryFiles&) const = default;
 };
 
-/// Which settings the command line gave. They win over those that the file was left with.
+/// Which settings the command line gave. They override those that are remembered for the file.
 struct GivenOptions {
   bool metric = false;
   bool protect = false;
@@ -34,7 +34,7 @@ struct OpenRequest {
   SetIndex firstSet = 0;
   /// If not empty, it takes the place of `firstSet`.
   std::string setName;
-  /// They win over those that the file was left with.
+  /// If given, they override the queries that are remembered for the file.
   std::optional<QueryFiles> queryFiles;
   GivenOptions given;
 };
@@ -47,15 +47,16 @@ struct OpenedFile {
   std::optional<Provenance> provenance;
   /// The stored trees, or else a forest with none.
   ForestPtr forest;
-  /// For a file that has not been open before: its own number type, and length 1 if its rows have that length.
+  /// The default for a file that has not been open before: its own 16-bit type or else float32, and normalised means if
+  /// its rows have length 1.
   Pooling usualPooling;
-  /// Only the sample has any.
+  /// The queries that open with the file by default. Only the sample has any.
   QueryFiles usualQueryFiles;
-  /// A doubt about which set was asked for, or empty.
+  /// Set if `--set` may have been meant as a name, and otherwise empty.
   std::string warning;
 };
 
-/// The pooling options in a file of trees that the window wrote. The defaults are not stored, and give nothing.
+/// The pooling options that the window stored in a file of trees, if any. It stores none if they are the defaults.
 [[nodiscard]] std::optional<Pooling> storedPoolingOf(const OpenedFile& file);
 
 /// Throws `AmbiguousInput`, `Cancelled` or `Error`.

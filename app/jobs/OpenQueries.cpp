@@ -4,6 +4,7 @@
 
 #include "pipeline/OpenSearch.h"
 #include "widgets/shown/WordPieces.h"
+#include "widgets/theme/Wording.h"
 
 namespace coppice {
 namespace {
@@ -15,8 +16,7 @@ bool isMarker(const QString& token) {
 }
 
 void addQuery(OpenedQueries& opened, const Source& queries, SetIndex query) {
-  QStringList stored;
-  for (const std::string& token : queries.tokens(query)) stored << QString::fromStdString(token);
+  const QStringList stored = textsOf(queries.tokens(query));
   const std::vector<WordPiece> pieces = wordPieces(stored);
   std::vector<WordPiece> words;
   std::vector<QueryToken>& tokens = opened.tokens.emplace_back(queries.rows(query));

@@ -11,7 +11,7 @@ struct SetHit {
   /// Where the first match starts.
   std::int32_t row = 0;
   std::int32_t matches = 0;
-  /// The first match among its neighbours.
+  /// The first match, with the words around it.
   QString excerpt;
 };
 

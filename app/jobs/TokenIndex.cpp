@@ -9,7 +9,7 @@
 namespace coppice {
 namespace {
 
-/// Enough to read quickly, and few enough that the first hits of a search come at once.
+/// Large enough to read quickly, and small enough that the first hits of a search come at once.
 constexpr SetIndex setsInBlock = 256;
 
 bool isFunctionWord(const QString& word) {
@@ -56,7 +56,8 @@ bool TokenIndex::isDullPair(TokenId first, TokenId second) const {
   const QString& one = vocabulary_[first].spelling;
   const QString& other = vocabulary_[second].spelling;
   const qsizetype shared = std::ranges::mismatch(one, other).in1 - one.begin();
-  // Forms of one word share five letters at the start, or all but the last of the shorter one.
+  // Two words count as forms of one if they share their first five letters. A short word must share all but its last
+  // letter, and at least three.
   return shared >= std::clamp<qsizetype>(std::min(one.size(), other.size()) - 1, 3, 5) || one == other;
 }
 
@@ -85,7 +86,7 @@ TokenIndex::Block TokenIndex::read(SetIndex first, SetIndex end) {
 }
 
 void TokenIndex::append(const std::vector<std::string>& tokens, Block& block) {
-  // A token is read among its neighbours, since only they tell which tokeniser's marks are in use.
+  // A new token is decoded together with its whole set, because one token does not show which tokeniser made it.
   QStringList stored;
   std::vector<WordPiece> pieces;
   for (qsizetype row = 0; row < std::ssize(tokens); ++row) {
@@ -93,11 +94,12 @@ void TokenIndex::append(const std::vector<std::string>& tokens, Block& block) {
     block.tokens.push_back(entry->second);
     if (!isNew) continue;
     if (pieces.empty()) {
-      for (const std::string& token : tokens) stored << QString::fromStdString(token);
+      stored = textsOf(tokens);
       pieces = wordPieces(stored);
     }
     WordPiece piece = pieces[row];
-    // After a hyphen or a bracket every word joins on, which says nothing of the token itself.
+    // Any word after a hyphen or a bracket is drawn joined to it. That must not mark the token as a word's ending
+    // everywhere.
     if (row > 0 && stored[row - 1].size() == 1 && stored[row - 1][0].isPunct())
       piece.joinsPrevious = stored[row].startsWith("##");
     vocabulary_.push_back(describe(stored[row], piece));

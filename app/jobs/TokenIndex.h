@@ -18,7 +18,7 @@ public:
     QString label;
     /// As it stands in running text.
     QString text;
-    /// For searching, both in one letter case: as it is stored, and as a reader sees it.
+    /// The two forms that a search matches, both case-folded: as stored, and without the tokeniser's marks.
     QString stored;
     QString spelling;
     /// It continues the word before it, as `##ing` does.

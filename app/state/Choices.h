@@ -4,7 +4,7 @@
 
 namespace coppice {
 
-/// What a file opens with again, and what Undo covers.
+/// The settings that the window remembers for each file, and that Undo covers.
 struct Choices {
   Recipe recipe;
   CutRule cut;

@@ -57,7 +57,7 @@ void Explorer::endPause() {
 
 void Explorer::adopt(OpenedFile file) {
   linkingIsPaused_ = false;
-  // Only a budget from the command line, which waits for the first file, outlives the opening.
+  // Opening a file cancels a pending budget, except for the first file, whose budget comes from the command line.
   if (source()) settings_.budget.reset();
   file_ = std::move(file);
   const Choices opening = openingChoices(file_, recall_ ? recall_(file_) : std::nullopt, choices());
@@ -71,7 +71,8 @@ void Explorer::adopt(OpenedFile file) {
   EngineReport engine;
   if (file_.provenance) engine = {.status = {.name = file_.provenance->engine}, .stored = true};
   forest_ = std::exchange(file_.forest, nullptr);
-  // The file is announced first, so that nobody works on its cut with what they hold of the old file.
+  // Emit `fileChanged` before `cutChanged`, so that listeners drop their data about the old file before they see the
+  // new cut.
   const ShownSetPtr waiting = setWithoutTree(*source(), current_, tr("Working…"));
   cut_ = std::make_shared<ShownCut>(waiting, settings_.cut);
   highlight_ = {};

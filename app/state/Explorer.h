@@ -49,7 +49,7 @@ public:
   [[nodiscard]] SetIndex currentSet() const { return current_; }
   /// The cut on show, or null.
   [[nodiscard]] const ShownCutPtr& cut() const { return cut_; }
-  /// Whether `cut` is of the current set's tree, and neither a message nor the set before.
+  /// Whether `cut` belongs to the current set's tree. If not, it holds a message or still shows the previous set.
   [[nodiscard]] bool showsCurrentTree() const { return showsCurrentTree_; }
   [[nodiscard]] const Highlight& highlight() const { return highlight_; }
   /// A set's fault or its warnings, one on each line.
@@ -63,7 +63,7 @@ public:
   void setRecall(Recall recall) { recall_ = std::move(recall); }
   void setRecipe(const Recipe& recipe);
   void setPooling(const Pooling& pooling);
-  /// Only notes the paths. Whoever shows the queries reads them.
+  /// Only stores the paths. `Scoring` reads the files.
   void setQueryFiles(const QueryFiles& files);
   void setChoices(const Choices& choices);
   void setBackend(BackendChoice backend);
@@ -78,9 +78,10 @@ public:
   void showWorstSet();
 
   void setRule(const CutRule& rule);
-  /// Cuts at the height that meets the budget, as soon as every set is linked. Any other cut until then calls it off.
+  /// Cuts at the height that meets the budget, as soon as every set is linked. Choosing another cut before then cancels
+  /// it.
   void requestBudget(const Budget& budget);
-  /// These find the rule that cuts the set on show as asked.
+  /// These keep the kind of rule, except for `carryBy`, and find the value that cuts the set on show as asked.
   void requestClusters(int clusters);
   void stepClusters(int step);
   void requestHeight(double height);
@@ -93,11 +94,11 @@ public:
   void pinNextMatch();
 
 signals:
-  /// The choices are already those of the new file, and no other signal announces them.
+  /// Another file is open. Its choices are already in place, and `choicesChanged` is not emitted for them.
   void fileChanged();
   /// The file can be read in several ways. Open it again with one of them.
   void readingsOffered(const coppice::OpenRequest& request, const std::vector<coppice::Candidate>& candidates);
-  /// The file, the recipe or the engine changed, and the trees before no longer count.
+  /// The file, the recipe or the back end changed, so the earlier trees are gone.
   void treesDropped();
   /// Trees were dropped or added.
   void forestChanged();

@@ -13,7 +13,7 @@ void Explorer::setRule(const CutRule& rule) {
   settings_.budget.reset();
   errands_.overtake(JobKind::Budget);
   if (!cut_) return;
-  // Also when nothing changed: a handle that asked for more than can be had must go back.
+  // Emit `cutChanged` even if the rule is the same, so that a slider dragged to an impossible count snaps back.
   if (changed) cut_ = std::make_shared<ShownCut>(cut_->sharedSet(), rule);
   emit cutChanged();
   if (!changed) return;
@@ -30,7 +30,7 @@ void Explorer::requestBudget(const Budget& budget) {
 void Explorer::meetBudget() {
   if (!settings_.budget || !source() || !forest_->isComplete()) return;
   errands_.start(JobKind::Budget, {}, [this, forest = forest_, budget = *settings_.budget](const Job& job) {
-    // Also a budget that cannot be met is tried only once.
+    // Clear the budget first, so that one that cannot be met is not tried again.
     job.deliver([this] { settings_.budget.reset(); });
     job.deliver([this, budget, height = heightForBudget(budget, *forest)] {
       setRule({CutRule::Kind::Height, height});
@@ -42,7 +42,8 @@ void Explorer::meetBudget() {
 void Explorer::requestClusters(int clusters) {
   if (!cut_ || cut_->set().tree().leaves < 2) return;
   const Linkage& tree = cut_->set().tree();
-  // A height cannot remember a count that ties deny, so a step up goes on to the next count that there is.
+  // Tied heights make some counts impossible. A cut by height would then never move, so step up to the next possible
+  // count.
   if (settings_.cut.kind == CutRule::Kind::Height && clusters == cut_->cut().clusters + 1) {
     while (clusters < tree.leaves && cutAtCount(tree, clusters).clusters < clusters) ++clusters;
   }
@@ -70,7 +71,8 @@ std::int64_t Explorer::bytesPerPooledVector() const {
 }
 
 void Explorer::refreshFigures() {
-  // A running sum is left to finish, and the next starts after it. So figures keep coming while the slider moves.
+  // Let a running job finish, and start the next after it. If each step overtook the job, no figures would appear
+  // during a drag.
   figuresAreStale_ = errands_.isBusy(JobKind::Figures);
   if (figuresAreStale_) return;
   const std::int64_t bytesPerVector = bytesPerPooledVector();

@@ -54,7 +54,7 @@ void QueryStudy::rank() {
 }
 
 void QueryStudy::match() {
-  // On the explorer's thread, where it does not wait for the ranking of a large corpus.
+  // This runs on the explorer's worker, so that it does not wait for ours to rank a large corpus.
   explorer_.jobs().overtake(JobKind::Matches);
   matches_ = nullptr;
   emit matchesChanged();

@@ -6,8 +6,8 @@
 
 namespace coppice {
 
-/// The one query that is open: its scores for every set, and its tokens' matches in the set on show. Both hold every
-/// cut, so they follow the slider without a job.
+/// The open query: its scores for every set, and its tokens' matches in the set on show. Both are computed once for
+/// every cut, so they follow the slider without a job.
 class QueryStudy : public QObject {
   Q_OBJECT
 
@@ -22,7 +22,7 @@ public:
   /// Null until they are known for the explorer's set and tree.
   [[nodiscard]] const TokenMatches* matches() const;
 
-  /// Nothing closes the query.
+  /// `std::nullopt` closes the query.
   void open(std::optional<std::int32_t> query);
 
 signals:

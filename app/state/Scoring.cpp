@@ -11,7 +11,8 @@ namespace {
 
 /// With fewer sets, the top 10 holds so many of them that no cut can change it much.
 constexpr SetIndex fewestSetsForProbes = 20;
-/// Nobody asked for the probes' curve, so past this many numbers (some seconds of work) it waits for a click.
+/// Probes are scored unasked only in files of up to this many numbers, which take some seconds. Larger files wait for a
+/// click.
 constexpr std::int64_t mostNumbersForProbes = 50'000'000;
 
 /// Returns once the slider has rested. Another step overtakes the job, which ends the wait.
@@ -60,7 +61,7 @@ const QueryFiles& Scoring::latestFiles() const {
 }
 
 bool Scoring::isPossible() const {
-  // A new file's cut is announced before the file is.
+  // While a file opens, other listeners can call this before `adoptFile` has run.
   if (!source_ || source_ != explorer_.source() || explorer_.settings().recipe.metric == Metric::Precomputed)
     return false;
   return queries_ || explorer_.source()->size() >= fewestSetsForProbes;

@@ -15,7 +15,8 @@ QString keyOf(const Origin& input) {
   return textOf(input.path) + '|' + QString::fromStdString(input.options.dataset);
 }
 
-/// A result that is written anew has a cut of its own again, so its key holds its time.
+/// A result file's key includes its date. A result that is written again then opens with its own cut, and not the
+/// remembered one.
 QString keyOf(const OpenedFile& file) {
   if (!file.provenance) return keyOf(file.source->origin());
   const QFileInfo result(textOf(file.request.path));
@@ -47,7 +48,7 @@ std::optional<Choices> choicesIn(const QVariantMap& entry) {
   for (const Scalar type : {Scalar::Float16, Scalar::BFloat16}) {
     if (entry["type"] == typeName(type)) choices.pooling.type = type;
   }
-  // Files that are gone would bring an error with every opening.
+  // Forget query files that no longer exist, or every opening would show an error.
   const auto ifPresent = [&](const char* name) {
     return QFileInfo::exists(entry[name].toString()) ? pathOf(entry[name].toString()) : std::filesystem::path();
   };
@@ -80,7 +81,7 @@ std::optional<Choices> ChoiceKeeper::recall(const OpenedFile& file) {
   }
   std::optional<Choices> kept = choicesIn(entries_.value(keyOf(file)));
   if (kept || !file.provenance) return kept;
-  // At first, a file of trees takes from its input whatever it does not store itself.
+  // When a file of trees first opens, any choice that it does not store comes from those remembered for its input.
   kept = choicesIn(entries_.value(keyOf(file.source->origin())));
   if (!kept) return kept;
   kept->cut = file.provenance->cut;

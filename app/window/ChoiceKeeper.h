@@ -25,7 +25,7 @@ private:
   /// A copy of the preferences, by file, made when the first one opens. Later openings need not wait for a save.
   QHash<QString, QVariantMap> entries_;
   QVariantMap unsaved_;
-  /// The slider changes the cut far more often than is worth saving.
+  /// Delays saving until the choices stop changing, since the slider changes them at every step.
   QTimer rest_;
 };
 

@@ -63,7 +63,7 @@ void CompareController::addActions() {
                              menu.addAction(tr("Save as a &picture…"), this,
                                             [this] {
                                               toggle_->setChecked(true);
-                                              window_.exporter().askAndSaveTree();
+                                              window_.exporter().pictures().askAndSaveTree();
                                             }),
                              menu.addAction(tr("Save the &verdicts as CSV…"), this, &CompareController::askAndSaveCsv),
                              menu.addAction(tr("&Forget their trees"), &comparer_, &Comparer::forget)};
@@ -125,7 +125,7 @@ void CompareController::askForPython() {
 }
 
 void CompareController::askAndSaveCsv() {
-  const QString name = textOf(window_.explorer().source()->path().stem()) + "-verdicts.csv";
+  const QString name = window_.inputName() + "-verdicts.csv";
   askToSave(&window_, tr("Save the verdicts"), tr("CSV files (*.csv)"), name,
             [this](const std::filesystem::path& path) {
               try {
@@ -161,7 +161,7 @@ void CompareController::showComparison(bool on) {
 }
 
 void CompareController::showVerdicts() {
-  // The verdicts take the place of two columns, so they go when the comparison does.
+  // The verdicts hide two columns of the table, so show them only while the comparison is on.
   if (!comparer_.hasTrees() || !toggle_->isChecked()) return window_.panels().sets().setVerdicts({}, {});
   std::vector<SetVerdict> cells(window_.explorer().source()->size());
   VerdictTally tally;

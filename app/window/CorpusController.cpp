@@ -16,7 +16,7 @@ namespace {
 QString summaryOf(const SearchResult& result, const QString& text, SetIndex sets) {
   const QString quoted = "“" + oneLine(text) + "”";
   if (!result.isComplete) return CorpusController::tr("Looking for %1…").arg(quoted);
-  if (result.hits.empty()) return CorpusController::tr("No set has %1 as whole tokens.").arg(quoted);
+  if (result.hits.empty()) return CorpusController::tr("No set contains %1. Only whole tokens match.").arg(quoted);
   const QString where =
       CorpusController::tr("%1 is in %2 of %3.").arg(quoted, countText(std::ssize(result.hits)), counted(sets, "set"));
   if (result.partners.empty()) return where + CorpusController::tr(" This cut merges it with no other token.");
@@ -95,7 +95,7 @@ void CorpusController::refresh() {
 void CorpusController::search() {
   if (!index_ || text_.isEmpty()) return;
   const auto found = [this](const SearchResult& result) {
-    // A new cut changes only the partners, so the list stays while the search is repeated.
+    // A new cut repeats the search but finds the same hits, so keep the full list until the new one is complete.
     if (result.isComplete || result.hits.size() > result_.hits.size()) showFound(result);
   };
   jobs_.start(JobKind::Search, {}, searchCorpus(index_, {text_, explorer_.forest(), explorer_.settings().cut}, found));
@@ -138,7 +138,7 @@ void CorpusController::showMerges(const CommonMerges& merges, const QStringList&
   const QString among = merges.setsCounted < merges.sets ? tr("an even sample of %1") : "%1";
   merges_->setSummary(pairs_.empty()
                           ? tr("No two different tokens share a small cluster at this cut.")
-                          : tr("In how many of %1 this cut merges each pair. Common words and word forms come last.")
+                          : tr("The tokens that this cut merges most often, counted in %1. Common words come last.")
                                 .arg(among.arg(counted(merges.setsCounted, "set"))));
   merges_->setFindings(static_cast<int>(pairs_.size()), pairs_.empty() ? 0 : pairs_.front().sets,
                        [this, titles](int row) {

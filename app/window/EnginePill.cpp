@@ -53,6 +53,7 @@ void EnginePill::showEngine() {
   } else {
     setText(tr("%1 · %2 in %3").arg(name, sets, durationText(engine.seconds)));
   }
+  briefText_ = engine.seconds > 0 ? name + " · " + durationText(engine.seconds) : text();
   const QString reason = QString::fromStdString(engine.status.reason);
   if (!reason.isEmpty()) tip.prepend(tr("Not on a GPU: %1\n").arg(reason));
   setToolTip(plainTip(tip));
@@ -77,7 +78,8 @@ void EnginePill::paintEvent(QPaintEvent* /*event*/) {
   painter.drawEllipse(QPointF(17, box.center().y()), 4, 4);
   painter.setPen(onGpu ? colour : theme().text);
   const QRect room = rect().adjusted(textLeft, 0, -textRight, 0);
-  painter.drawText(room, Qt::AlignVCenter, fontMetrics().elidedText(text(), Qt::ElideRight, room.width()));
+  const QString shown = fontMetrics().horizontalAdvance(text()) <= room.width() ? text() : briefText_;
+  painter.drawText(room, Qt::AlignVCenter, fontMetrics().elidedText(shown, Qt::ElideRight, room.width()));
 }
 
 }  // namespace coppice

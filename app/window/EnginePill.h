@@ -27,6 +27,8 @@ private:
 
   Explorer& explorer_;
   QMenu* menu_;
+  /// Drawn in place of the text where that does not fit.
+  QString briefText_;
 };
 
 }  // namespace coppice

@@ -1,17 +1,14 @@
 #include "window/Exporter.h"
 
 #include <QClipboard>
-#include <QFileInfo>
 #include <QGuiApplication>
 #include <QMenu>
 #include <QMessageBox>
 #include <QPushButton>
-#include <QSaveFile>
 
 #include "widgets/pages/Notice.h"
 #include "widgets/sets/SetTable.h"
 #include "widgets/theme/Wording.h"
-#include "widgets/tree/TreeView.h"
 #include "window/FileDialogs.h"
 #include "window/MainWindow.h"
 #include "window/Panels.h"
@@ -45,7 +42,8 @@ QString filterFor(const QString& name) {
 
 }  // namespace
 
-Exporter::Exporter(MainWindow& window) : QObject(&window), window_(window), menu_(new QMenu(tr("&Export"), &window)) {
+Exporter::Exporter(MainWindow& window)
+    : QObject(&window), window_(window), menu_(new QMenu(tr("&Export"), &window)), pictures_(window) {
   addKind({OutputFormat::TreesHdf5, tr("Trees and labels as HDF5"), "-trees.h5"});
   addKind({OutputFormat::TreesCsv, tr("Trees as CSV"), "-trees.csv"});
   addKind({OutputFormat::TreesNewick, tr("Trees as Newick"), "-trees.nwk"});
@@ -59,7 +57,8 @@ Exporter::Exporter(MainWindow& window) : QObject(&window), window_(window), menu
   menu_->addAction(tr("Copy as Python"), QKeySequence("Ctrl+Shift+L"), this,
                    [this] { copy(pythonLine(window_.explorer().settings())); });
   menu_->addSeparator();
-  menu_->addAction(tr("Save the tree as a picture…"), QKeySequence("Ctrl+S"), this, &Exporter::askAndSaveTree);
+  menu_->addAction(tr("Save the tree as a picture…"), QKeySequence("Ctrl+S"), this,
+                   [this] { pictures_.askAndSaveTree(); });
 
   connect(&window.explorer().exports(), &JobRunner::failed, this,
           [this](JobKind, const QString& message) { window_.notice().insist(message); });
@@ -72,7 +71,7 @@ void Exporter::addKind(const Kind& kind) {
                           std::pair{Scope::All, tr("All sets…")}};
   for (const auto& [which, title] : scopes) {
     QAction* action = menu->addAction(title, this, [this, kind, scope = which] { askAndExport(kind, scope); });
-    // A second export would overtake the first.
+    // Allow one export at a time, because a second would stop the first.
     connect(menu, &QMenu::aboutToShow, action, [this, action, scope = which] {
       action->setEnabled(!setsIn(scope).empty() && !window_.explorer().exports().isBusy(JobKind::Export));
       action->setToolTip(action->isEnabled() ? QString() : tr("Once these sets are linked and no export is running"));
@@ -91,12 +90,8 @@ std::vector<SetIndex> Exporter::setsIn(Scope scope) const {
   return sets;
 }
 
-QString Exporter::inputName() const {
-  return textOf(window_.explorer().source()->origin().path.stem());
-}
-
 void Exporter::askAndExport(const Kind& kind, Scope scope) {
-  const QString suggested = inputName() + kind.ending;
+  const QString suggested = window_.inputName() + kind.ending;
   askToSave(&window_, kind.title, filterFor(suggested), suggested, [=, this](const std::filesystem::path& path) {
     Explorer& explorer = window_.explorer();
     const Settings& settings = explorer.settings();
@@ -105,47 +100,6 @@ void Exporter::askAndExport(const Kind& kind, Scope scope) {
     window_.notice().hide();
     explorer.exports().start(JobKind::Export, tr("Exporting"),
                              writeSets(explorer, setsIn(scope), what, window_.notice()));
-  });
-}
-
-QString Exporter::caption() const {
-  const Explorer& explorer = window_.explorer();
-  const Settings& settings = explorer.settings();
-  const QString set = QString::fromStdString(explorer.source()->name(explorer.currentSet()));
-  return QStringList{oneLine(textOf(explorer.source()->origin().path.filename()), 120),
-                     tr("set %1").arg(oneLine(set, 120)), wordsFor(settings.recipe), wordsFor(settings.cut)}
-      .join(" · ");
-}
-
-Picture Exporter::treePicture() const {
-  const Panels& panels = window_.panels();
-  return panels.centre().picture().captioned(caption() + " · " + nameOf(panels.tree().heights()).toLower());
-}
-
-void Exporter::askAndSaveTree() {
-  askAndSave(tr("tree"), [this] { return treePicture(); });
-}
-
-void Exporter::askAndSavePicture(const QString& what, const std::function<Picture()>& picture) {
-  askAndSave(what, [this, picture] {
-    return picture().captioned(caption() + " · " +
-                               tr("pooled as %1").arg(wordsFor(window_.explorer().settings().pooling)));
-  });
-}
-
-void Exporter::askAndSave(const QString& what, const std::function<Picture()>& picture) {
-  const QString filters = tr("PNG picture (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)");
-  const QString suggested = inputName() + '-' + what + ".png";
-  askToSave(&window_, tr("Save the %1").arg(what), filters, suggested, [=, this](const std::filesystem::path& path) {
-    QSaveFile file(textOf(path));
-    const QString format = QFileInfo(file.fileName()).suffix().toLower();
-    const bool isKnown = QStringList{"png", "svg", "pdf"}.contains(format);
-    if (isKnown && file.open(QIODevice::WriteOnly) && picture().write(file, format) && file.commit()) {
-      window_.notice().say(Notice::Tone::Done, tr("Wrote the %1 to %2").arg(what, file.fileName()));
-      return;
-    }
-    const QString cause = isKnown ? file.errorString() : tr("a picture's name ends in .png, .svg or .pdf");
-    window_.notice().say(Notice::Tone::Failure, tr("%1 was not written: %2").arg(file.fileName(), cause));
   });
 }
 
@@ -161,7 +115,7 @@ void Exporter::quitOnceWritten() {
             jobs.cancel(JobKind::Export);
             window_.close();
           });
-  // The window stays, so that the cause can be read.
+  // If the export fails, the window stays open so that the user can read why.
   connect(&jobs, &JobRunner::failed, question, [question](JobKind kind) {
     if (kind == JobKind::Export) question->close();
   });
@@ -179,7 +133,7 @@ void Exporter::copyCommand(bool pools) {
   settings.skipBad = settings.skipBad || explorer.forest()->bad() > 0;
   if (!pools) settings.pooling = {};
   copy(commandLine(pools ? "pool" : "link", explorer.source()->origin().path,
-                   "./" + inputName() + (pools ? "-pooled.h5" : "-trees.h5"), settings));
+                   "./" + window_.inputName() + (pools ? "-pooled.h5" : "-trees.h5"), settings));
 }
 
 void Exporter::copy(const QString& line) {

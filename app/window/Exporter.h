@@ -3,7 +3,7 @@
 #include <QObject>
 
 #include "pipeline/Export.h"
-#include "widgets/theme/Picture.h"
+#include "window/PictureSaver.h"
 
 class QMenu;
 
@@ -11,7 +11,7 @@ namespace coppice {
 
 class MainWindow;
 
-/// Everything that leaves the window: trees, labels, pooled vectors, pictures, the command and the Python line.
+/// The Export menu. It writes trees, labels and pooled vectors, and copies the settings as a command or as Python.
 class Exporter : public QObject {
   Q_OBJECT
 
@@ -19,11 +19,7 @@ public:
   explicit Exporter(MainWindow& window);
 
   [[nodiscard]] QMenu* menu() const { return menu_; }
-  /// The tree, or the comparison if that is on show, with its caption.
-  [[nodiscard]] Picture treePicture() const;
-  void askAndSaveTree();
-  /// Saves another view with a caption. `what` names it in a word, such as "curve".
-  void askAndSavePicture(const QString& what, const std::function<Picture()>& picture);
+  [[nodiscard]] PictureSaver& pictures() { return pictures_; }
   /// Closes the window when the running export has succeeded. Until then the user may stay, or quit without it.
   void quitOnceWritten();
 
@@ -40,15 +36,13 @@ private:
   /// Nothing while any set in the scope has yet to be linked.
   [[nodiscard]] std::vector<SetIndex> setsIn(Scope scope) const;
   void askAndExport(const Kind& kind, Scope scope);
-  void askAndSave(const QString& what, const std::function<Picture()>& picture);
-  /// The file, the set, the recipe and the cut.
-  [[nodiscard]] QString caption() const;
+
   void copyCommand(bool pools);
   void copy(const QString& line);
-  [[nodiscard]] QString inputName() const;
 
   MainWindow& window_;
   QMenu* menu_;
+  PictureSaver pictures_;
 };
 
 }  // namespace coppice

@@ -57,7 +57,7 @@ MainWindow::MainWindow(const Settings& settings)
   layout->setContentsMargins({});
   layout->setSpacing(0);
   layout->addWidget(pages_, 1);
-  // Above the views, it would push the table's rows from under the pointer.
+  // The notice goes below the views. Above them, it would shift the table's rows under the pointer when it appears.
   layout->addWidget(notice_);
   setCentralWidget(body);
 
@@ -79,9 +79,13 @@ MainWindow::MainWindow(const Settings& settings)
 }
 
 MainWindow::~MainWindow() {
-  // Hiding ends any editing, which may still ask something of the explorer; as a member, that goes before the views.
+  // A field that loses the focus may call the explorer, which is destroyed before the views. So end any editing now.
   hide();
   preferences::awaitSaving();
+}
+
+QString MainWindow::inputName() const {
+  return textOf(explorer_.source()->origin().path.stem());
 }
 
 void MainWindow::askForFile() {
@@ -131,7 +135,7 @@ void MainWindow::showFile() {
   // A folder's path may end in a slash.
   const std::filesystem::path shown = path.has_filename() ? path : path.parent_path();
   QString name = path.empty() ? tr("Sample") : oneLine(textOf(shown.filename()), 80);
-  // Qt takes a lone "[*]" for the place of a modified mark.
+  // In a window title Qt treats "[*]" as a placeholder, unless it is doubled.
   setWindowTitle(tr("%1 – Coppice").arg(name.replace("[*]", "[*][*]")));
   showCurrentPage();
 }

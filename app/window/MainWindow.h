@@ -36,6 +36,9 @@ public:
   [[nodiscard]] ToolBar& toolBar() const { return *toolBar_; }
   [[nodiscard]] RetrievalController& retrieval() const { return *retrieval_; }
 
+  /// The open file's name without its suffix, from which outputs are named.
+  [[nodiscard]] QString inputName() const;
+
   void askForFile();
   void clearRecentFiles();
 

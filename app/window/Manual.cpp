@@ -2,13 +2,14 @@
 
 #include <QBoxLayout>
 #include <QDialog>
-#include <QDir>
+#include <QFile>
 #include <QListWidget>
 #include <QRegularExpression>
 #include <QScrollBar>
 #include <QTextBlock>
 #include <QTextBrowser>
 #include <QTextTable>
+#include <array>
 
 #include "widgets/theme/Theme.h"
 
@@ -16,6 +17,11 @@ namespace coppice {
 namespace {
 
 constexpr int pictureWidth = 820;
+
+/// The pages in reading order, those about the window first.
+constexpr std::array pages{"tour",        "exploring", "how-far",      "comparing",    "formats",  "results",
+                           "commands",    "scoring",   "c-and-python", "libraries",    "clusters", "install",
+                           "performance", "limits",    "glossary",     "architecture", "ward"};
 
 /// Links name a heading as GitHub does, but Qt gives headings no names.
 void nameHeading(const QTextBlock& heading) {
@@ -74,14 +80,14 @@ protected:
   void changeEvent(QEvent* event) override {
     QTextBrowser::changeEvent(event);
     if (event->type() != QEvent::StyleChange || !isVisible()) return;
-    // The colours of links and code are in the document.
+    // The colours of links and code are stored in the document, so a new theme must load it again.
     const int place = verticalScrollBar()->value();
     reload();
     verticalScrollBar()->setValue(place);
   }
 
 private:
-  /// Qt sets Markdown tightly, and takes no style sheet for it.
+  /// Qt lays Markdown out with little space, and applies no style sheet to it.
   void restyle() {
     QTextCursor edit(document());
     edit.beginEditBlock();
@@ -105,14 +111,15 @@ QListWidget* makeContents() {
   contents->setAccessibleName(QObject::tr("Pages"));
   contents->setFixedWidth(230);
   contents->setWordWrap(true);
+  contents->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   contents->setStyleSheet(
       "QListWidget { background: transparent; padding: 10px; } QListWidget::item { padding: 6px; }");
-  for (const QFileInfo& file : QDir(":/docs").entryInfoList({"*.md"})) {
-    QFile page(file.filePath());
+  for (const char* name : pages) {
+    QFile page(QString(":/docs/%1.md").arg(name));
     if (!page.open(QIODevice::ReadOnly)) continue;
     auto* item = new QListWidgetItem(QString::fromUtf8(page.readLine()).remove('#').trimmed());
-    item->setData(Qt::UserRole, QUrl("qrc" + file.filePath()));
-    contents->insertItem(file.baseName() == "tour" ? 0 : contents->count(), item);
+    item->setData(Qt::UserRole, QUrl("qrc" + page.fileName()));
+    contents->addItem(item);
   }
   return contents;
 }
@@ -135,7 +142,7 @@ QDialog* makeManual(QWidget* parent) {
     if (item != nullptr) page->setSource(item->data(Qt::UserRole).toUrl());
   });
   QObject::connect(page, &QTextBrowser::sourceChanged, contents, [contents](const QUrl& source) {
-    // Or else the page would be opened again, at its top.
+    // Without the blocker, selecting the item would open the page again and scroll to its top.
     const QSignalBlocker quiet(contents);
     for (int row = 0; row < contents->count(); ++row) {
       if (contents->item(row)->data(Qt::UserRole).toUrl().fileName() == source.fileName()) contents->setCurrentRow(row);

@@ -120,7 +120,7 @@ void MatchController::showCostliestMerge() {
   if (!cost) return window_.notice().say(Notice::Tone::Done, tr("No merge below this cut lowers %1.").arg(whose));
   explorer.pin(cost->node);
   window_.panels().centre().zoomTo(cost->node);
-  // Some of the neighbours too, so that the merge is seen in its place.
+  // Zoom out a little, to show the merge among its neighbours.
   window_.panels().centre().zoomBy(0.5);
   const Merge& merge = cut->set().tree().mergeOf(cost->node);
   window_.notice().say(Notice::Tone::Done, tr("Merging %1 with %2 lowered %3 most, by %4.")

@@ -61,7 +61,7 @@ public:
     menu->addSeparator();
     add(menu, tr("&Copy the selected rows"), "Ctrl+C", [*this] { panels_->content().copy(); });
     add(menu, tr("Copy the &tree as a picture"), "Ctrl+Shift+C",
-        [*this] { QApplication::clipboard()->setImage(window_->exporter().treePicture().image()); });
+        [*this] { QApplication::clipboard()->setImage(window_->exporter().pictures().treePicture().image()); });
     menu->addSeparator();
     add(menu, tr("&Search tokens"), "/; Ctrl+F", [*this] { window_->toolBar().focusSearch(); });
     menu->addAction(tr("C&lear the selection, or cancel"), Qt::Key_Escape, window_, [*this] { escape(); })
@@ -132,7 +132,7 @@ public:
   }
 
 private:
-  /// Adds an item that needs an open file. `keys` are parted by "; ".
+  /// Adds an item that needs an open file. `keys` are separated by "; ".
   void add(QMenu* menu, const QString& title, const QString& keys, const std::function<void()>& act) const {
     QAction* action = menu->addAction(title, window_, act);
     action->setShortcuts(QKeySequence::listFromString(keys));

@@ -18,7 +18,7 @@
 namespace coppice {
 namespace {
 
-/// Shows `page` over the stack's first page, or that one again for null.
+/// Shows `page` in place of the stack's first page. Null shows the first page again.
 void cover(QStackedWidget& stack, QWidget* page) {
   if (page == nullptr) page = stack.widget(0);
   if (stack.indexOf(page) < 0) stack.addWidget(page);
@@ -41,7 +41,7 @@ Panels::Panels(Explorer& explorer)
       leftTabs_(new TabbedPanel("leftTabs")),
       sideTabs_(new TabbedPanel("sideTabs")),
       costTabs_(new TabbedPanel("costTabs")),
-      middle_(new QVBoxLayout),
+
       bottom_(new QHBoxLayout),
       centre_(new QStackedWidget),
       side_(new QStackedWidget) {
@@ -51,11 +51,11 @@ Panels::Panels(Explorer& explorer)
 
   auto* middle = new QWidget;
   setRole(middle, "surface");
-  middle->setLayout(middle_);
-  middle_->setContentsMargins({});
-  middle_->setSpacing(0);
-  middle_->addWidget(centre_, 1);
-  middle_->addWidget(cutBar_);
+  auto* column = new QVBoxLayout(middle);
+  column->setContentsMargins({});
+  column->setSpacing(0);
+  column->addWidget(centre_, 1);
+  column->addWidget(cutBar_);
   setCentralWidget(middle);
   centre_->addWidget(tree_);
   centre_->setFocusPolicy(Qt::ClickFocus);
@@ -133,10 +133,6 @@ void Panels::link(LinkedView* view) {
   view->setHighlight(explorer_.highlight());
 }
 
-void Panels::addUnderTree(QWidget* view) {
-  middle_->insertWidget(middle_->indexOf(cutBar_), view);
-}
-
 void Panels::addBesideContent(QWidget* view) {
   bottom_->insertWidget(0, view, 2);
 }
@@ -179,9 +175,10 @@ void Panels::restoreLayout(const QByteArray& layout) {
 
 bool Panels::event(QEvent* event) {
   const bool handled = QMainWindow::event(event);
-  // The only presses that a main window takes for itself are on the lines between its docks.
+  // A press that reaches the main window with a resize cursor means that the user is dragging the line between two
+  // docks.
   if (event->type() == QEvent::MouseButtonPress && cursor().shape() != Qt::ArrowCursor) isArranged_ = true;
-  // Any sooner, and the docks would be squeezed into a widget that has no size yet.
+  // Restore the docks only when shown. Before that the widget has no size, and they would be squeezed.
   if (event->type() == QEvent::Show && !layoutToRestore_.isEmpty()) {
     isArranged_ = restoreState(std::exchange(layoutToRestore_, {}));
   }

@@ -31,12 +31,11 @@ public:
   [[nodiscard]] ClusterList& clusters() const { return *clusters_; }
   [[nodiscard]] LossView& loss() const { return *loss_; }
   [[nodiscard]] CutBar& cutBar() const { return *cutBar_; }
-  /// The docks that take more pages. At first they hold the sets, the clusters and the loss.
+  /// The three tabbed docks. They start with the sets, the clusters and the loss, and controllers add tabs to them.
   [[nodiscard]] TabbedPanel& leftTabs() const { return *leftTabs_; }
   [[nodiscard]] TabbedPanel& sideTabs() const { return *sideTabs_; }
   [[nodiscard]] TabbedPanel& costTabs() const { return *costTabs_; }
-  /// Puts a view between the tree and the slider.
-  void addUnderTree(QWidget* view);
+
   /// Puts a view to the left of the text.
   void addBesideContent(QWidget* view);
   [[nodiscard]] QList<QAction*> dockToggles() const;
@@ -73,7 +72,6 @@ private:
   TabbedPanel* leftTabs_;
   TabbedPanel* sideTabs_;
   TabbedPanel* costTabs_;
-  QBoxLayout* middle_;
   QBoxLayout* bottom_;
   QStackedWidget* centre_;
   QStackedWidget* side_;

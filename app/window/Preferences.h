@@ -18,7 +18,7 @@ void awaitSaving();
 void addRecentFile(const QString& path);
 void clearRecentFiles();
 
-/// What files were left with, the newest first. Each entry is a map, and its value "file" tells it from the others.
+/// The choices remembered for each file, the newest first. Each entry is a map, identified by its key "file".
 [[nodiscard]] QVariantList keptFiles();
 void keepFile(const QVariantMap& entry);
 void forgetFiles();

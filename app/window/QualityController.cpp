@@ -12,6 +12,7 @@
 #include "widgets/theme/Wording.h"
 #include "window/MainWindow.h"
 #include "window/Panels.h"
+#include "window/SettingsText.h"
 
 namespace coppice {
 namespace {
@@ -49,11 +50,6 @@ QString remarkOn(const ScoreReport& curve, const CutQuality& cut) {
   if (change.holdsZero()) return QualityController::tr("no measurable change");
   if (!cut.ndcg) return QualityController::tr("of the unpooled top %1 is still there").arg(curve.top);
   return QualityController::tr("a change of %1 to %2").arg(changeText(change.low, 3), changeText(change.high, 3));
-}
-
-QString describe(const CutRule& rule) {
-  const bool isHeight = rule.kind == CutRule::Kind::Height;
-  return isHeight ? "Height " + heightText(rule.value) : "Pool factor " + QString::number(rule.value);
 }
 
 }  // namespace
@@ -109,7 +105,7 @@ void QualityController::setShareToKeep(int percent) {
   percentToKeep_ = percent;
   keep_->setText(tr("&Keep %1% of the quality").arg(percent));
   keep_->setIconText(tr("Keep %1%").arg(percent));
-  keep_->setToolTip(tr("Move to the smallest cut that keeps %1% of the unpooled quality (K)").arg(percent));
+  keep_->setToolTip(tr("Pool as far as possible while keeping %1% of the unpooled quality (K)").arg(percent));
 }
 
 void QualityController::showCurves() {
@@ -157,9 +153,9 @@ void QualityController::keepQuality() {
   }
   window_.explorer().setRule(*cut->cut);
   window_.notice().say(Notice::Tone::Done,
-                       tr("%1 is the curve's smallest cut that keeps %2: %3 with %4 of the vectors.")
-                           .arg(describe(*cut->cut), goal, headlineOf(*curve, cut->quality(), curve->isEstimate),
-                                percentText(shareOf(cut->vectors, curve->unpooled.vectors))));
+                       tr("To keep %1, you can pool down to %2 of the vectors, at %3. %4.")
+                           .arg(goal, percentText(shareOf(cut->vectors, curve->unpooled.vectors)), wordsFor(*cut->cut),
+                                headlineOf(*curve, cut->quality(), curve->isEstimate)));
 }
 
 }  // namespace coppice

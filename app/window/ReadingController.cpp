@@ -15,7 +15,7 @@ namespace {
 QString titleOf(const InputOptions& remedy, const InputOptions& now) {
   if (remedy.transpose != now.transpose) return ReadingController::tr("Reverse the axes");
   return remedy.bfloat16 && !now.bfloat16 ? ReadingController::tr("Read as bfloat16")
-                                          : ReadingController::tr("Read it so");
+                                          : ReadingController::tr("Read it that way");
 }
 
 }  // namespace
@@ -39,7 +39,7 @@ void ReadingController::fill(QMenu& menu) {
   const std::array flags{std::pair{&InputOptions::transpose, tr("Reversed axes, as from R, Julia or MATLAB")},
                          std::pair{&InputOptions::bfloat16, tr("16-bit integers as bfloat16")},
                          std::pair{&InputOptions::keepPadding, tr("Keep rows of zeros")}};
-  // A file of trees says itself how its input is read.
+  // A file of trees stores the options that its input is read with, so they cannot be changed.
   const bool isFixed = isOpen && explorer_.file().provenance;
   for (const auto& [flag, title] : flags) {
     InputOptions changed = request.input;

@@ -26,7 +26,8 @@ std::vector<RankedSet> topOf(const Search& search, std::int32_t query, std::span
   return top;
 }
 
-/// Of the unpooled top, the set whose fall matters most: a relevant one if any fell, and otherwise the best set.
+/// The document of the unpooled top whose fall costs most nDCG. If no relevant one fell, it is the one that fell most,
+/// or else the first.
 SetIndex fallenSet(const std::vector<RankedSet>& before) {
   const auto harmOf = [&](const RankedSet& entry) {
     const double fall =

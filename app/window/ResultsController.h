@@ -24,7 +24,7 @@ private:
   void showChanges();
   void showQuery();
   void showRankings();
-  /// Opens the query and, once it is ranked, the set that fell.
+  /// Opens the query and, once it is ranked, the document whose fall matters most.
   void choose(std::int32_t query);
 
   MainWindow& window_;

@@ -6,6 +6,7 @@
 #include "widgets/content/ContentView.h"
 #include "widgets/pages/Notice.h"
 #include "widgets/retrieval/QualityView.h"
+#include "widgets/theme/Wording.h"
 #include "window/Exporter.h"
 #include "window/FileDialogs.h"
 #include "window/MainWindow.h"
@@ -52,8 +53,9 @@ RetrievalController::RetrievalController(MainWindow& window)
   menu.addSeparator();
   auto* quality = new QualityController(window, scoring_);
   quality->addActions(menu);
-  addPictureAction("text", [this] { return window_.panels().content().picture(); });
-  addPictureAction("curve", [quality] { return quality->picture(); });
+  Exporter& exporter = window.exporter();
+  exporter.pictures().addAction(*exporter.menu(), "text", [this] { return window_.panels().content().picture(); });
+  exporter.pictures().addAction(*exporter.menu(), "curve", [quality] { return quality->picture(); });
   connect(&scoring_, &Scoring::queriesChanged, this, &RetrievalController::greetQueries);
   connect(&scoring_, &Scoring::figuresChanged, this, [this] {
     if (scoring_.queries() && !scoring_.fault().isEmpty())
@@ -80,14 +82,6 @@ void RetrievalController::addFileActions() {
   };
   enable();
   connect(&scoring_, &Scoring::queriesChanged, this, enable);
-}
-
-void RetrievalController::addPictureAction(const QString& what, const std::function<Picture()>& picture) {
-  QAction* action = window_.exporter().menu()->addAction(tr("Save the %1 as a picture…").arg(what), this, [=, this] {
-    window_.exporter().askAndSavePicture(what, picture);
-  });
-  action->setEnabled(false);
-  connect(&window_.explorer(), &Explorer::fileChanged, action, [action] { action->setEnabled(true); });
 }
 
 void RetrievalController::open(QueryFiles files) {
@@ -125,8 +119,7 @@ void RetrievalController::openDropped(const std::vector<std::filesystem::path>& 
 
 void RetrievalController::greetQueries() {
   if (!scoring_.queries()) return;
-  QStringList notes;
-  for (const std::string& note : scoring_.queries()->search.notes) notes << QString::fromStdString(note);
+  const QStringList notes = textsOf(scoring_.queries()->search.notes);
   if (!notes.isEmpty()) window_.notice().say(Notice::Tone::Warning, notes.join(' '));
   // The sample's first query finds its first set, so a newcomer sees every view at work.
   const Explorer& explorer = window_.explorer();

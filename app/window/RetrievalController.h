@@ -1,7 +1,6 @@
 #pragma once
 
 #include "state/QueryStudy.h"
-#include "widgets/theme/Picture.h"
 
 namespace coppice {
 
@@ -22,7 +21,6 @@ public:
 
 private:
   void addFileActions();
-  void addPictureAction(const QString& what, const std::function<Picture()>& picture);
   /// Judgements without queries are for the queries that are open.
   void open(QueryFiles files);
   void greetQueries();

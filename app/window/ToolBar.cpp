@@ -20,17 +20,17 @@ namespace {
 QString explanationOf(Metric metric) {
   switch (metric) {
     case Metric::Cosine:
-      return ToolBar::tr("1 − cos, as sentence-transformers and PyLate pool");
+      return ToolBar::tr("1 − cos, as SciPy's pdist(X, \"cosine\")");
     case Metric::Euclidean:
       return ToolBar::tr("‖x − y‖, as SciPy's linkage(X, \"ward\") and scikit-learn");
     case Metric::UnitEuclidean:
       return ToolBar::tr("‖x − y‖ once each vector is scaled to length 1");
     case Metric::CosineRows:
-      return ToolBar::tr("Between rows of the cosine matrix, as colpali-engine and ColBERT pool");
+      return ToolBar::tr("The Euclidean distance between rows of the matrix 1 − cos");
     case Metric::Dot:
-      return ToolBar::tr("1 − x·y on the rows as stored, as scripts do with 16-bit rows of length 1");
+      return ToolBar::tr("1 − x·y without scaling the rows, as sentence-transformers and PyLate pool");
     case Metric::DotRows:
-      return ToolBar::tr("Between rows of the matrix 1 − x·y, on the rows as stored");
+      return ToolBar::tr("The Euclidean distance between rows of the matrix 1 − x·y, as colpali-engine pools");
     case Metric::Precomputed:
       return ToolBar::tr("The file holds square matrices of distances");
   }
@@ -92,7 +92,7 @@ void ToolBar::resizeEvent(QResizeEvent* event) {
   protect_->setSuffix(titles_.front()->isHidden() ? tr(" protected") : QString());
   protect_->setFixedWidth(
       fontMetrics().horizontalAdvance((protect_->suffix().isEmpty() ? "0000" : "00") + protect_->suffix()) + 38);
-  // Narrower still, the buttons go whose menus are in the menu bar too.
+  // In a still narrower window, hide the buttons whose menus are in the menu bar too.
   for (QToolButton* button : findChildren<QToolButton*>("menuButton")) {
     button->setVisible(width() >= 72 * fontMetrics().height());
   }
@@ -155,7 +155,7 @@ void ToolBar::addSearch() {
   search_->setMaximumWidth(240);
   QLabel* found = plainLabel({}, "muted");
   found->setObjectName("matches");
-  found->setToolTip(tr("Matching tokens in the set on show"));
+  found->setToolTip(tr("Matching tokens in this set"));
   row_->addSpacing(6);
   row_->addWidget(search_, 1);
   row_->addWidget(found);

@@ -44,7 +44,7 @@ private:
   void addSearch();
 
   Explorer& explorer_;
-  /// Not the toolbar's own layout, which hides what does not fit where it could shrink it.
+  /// QToolBar's own layout hides controls that do not fit. This one shrinks them.
   QBoxLayout* row_;
   std::vector<QLabel*> titles_;
   QSpinBox* protect_;

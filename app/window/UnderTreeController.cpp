@@ -17,9 +17,7 @@ constexpr qsizetype mostStrips = 6;
 
 RowStrip stripOf(const Source& source, const std::string& name, SetIndex set) {
   RowValues values = source.rowValues(name, set);
-  QStringList classes;
-  for (const std::string& text : values.classes) classes << QString::fromStdString(text);
-  return RowStrip(QString::fromStdString(name), std::move(values.numbers), classes);
+  return RowStrip(QString::fromStdString(name), std::move(values.numbers), textsOf(values.classes));
 }
 
 }  // namespace
@@ -90,7 +88,7 @@ void UnderTreeController::loadTiles() {
     distances_ = std::make_shared<LeafDistances>(explorer_.source(), explorer_.currentSet(),
                                                  explorer_.settings().recipe.metric, shown);
   }
-  // The overview comes first, since its range colours every tile.
+  // Compute the overview first, because its range of distances sets the colours of every other tile.
   const auto run = map.overview() ? map.detailWanted() : LeafRun{0, shown->tree().leaves};
   if (!run) return jobs_.overtake(JobKind::HeatMap);
   const auto range = map.overview() ? std::optional(map.overview()->range) : std::nullopt;

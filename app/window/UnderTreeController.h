@@ -33,7 +33,7 @@ private:
   QAction* allStrips_;
   /// One for each of the file's per-row arrays, in their order.
   QList<QAction*> strips_;
-  /// Of the set on show. Only the runner's thread works with it.
+  /// The distances of the set on show. Only the runner's thread computes with them.
   std::shared_ptr<LeafDistances> distances_;
   JobRunner jobs_;
 };

@@ -186,7 +186,7 @@ private slots:
       driver.click(driver.find<QPushButton>("switchRecipe"));
       driver.settle();
       QCOMPARE(driver.find<QComboBox>("metric").currentText().toStdString(), nameOf(theirs));
-      QVERIFY(driver.find<QComboBox>("metric").toolTip().contains("as stored"));
+      QVERIFY(driver.find<QComboBox>("metric").toolTip().contains("1 − x·y"));
       QCOMPARE(wordOf(driver), "Identical");
     }
   }

@@ -4,6 +4,7 @@
 #include <QAccessible>
 #include <QClipboard>
 #include <QComboBox>
+#include <QDir>
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
@@ -308,6 +309,12 @@ private slots:
     const auto& page = driver.find<QTextBrowser>();
     QCOMPARE(page.source().fileName(), "tour.md");
     QVERIFY(page.toPlainText().contains("slider"));
+  }
+
+  void theManualListsEveryPage() {
+    Driver driver;
+    driver.press(Qt::Key_F1);
+    QCOMPARE(driver.find<QListWidget>().count(), QDir(":/docs").entryList({"*.md"}).size());
   }
 
   void aLinkInTheManualGoesToItsSection() {

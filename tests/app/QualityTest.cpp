@@ -222,7 +222,7 @@ private slots:
     QVERIFY(plot.curve().heights.empty() && figureOf(driver).trimmed().isEmpty());
     QCOMPARE(plot.earlierCurve().heights.front().rule.value, before);
 
-    // The other metric's curve is finished, but is overtaken before the window's thread has taken it.
+    // The other metric's curve is finished, but becomes outdated before the window's thread receives it.
     std::promise<void> finished;
     scoringOf(driver).jobs().start(JobKind::Score, {}, [&](const Job&) { finished.set_value(); });
     releaseWorker(scoringOf(driver).jobs());

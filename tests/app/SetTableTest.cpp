@@ -44,6 +44,15 @@ private slots:
     QVERIFY(table.viewport()->rect().contains(table.visualRect(table.model()->index(184, 0)).center()));
   }
 
+  void aNoticeDoesNotHideTheSetThatWasJumpedTo() {
+    Driver driver(sandbox_.write("many.h5", Corpus::random(std::vector(300, 4))));
+    driver.explorer().showSet(184);
+    driver.window().notice().say(Notice::Tone::Warning, "Two lines\nof warning");
+    driver.settle();
+    const auto& table = driver.find<QTableView>("setRows");
+    QVERIFY(table.viewport()->rect().contains(table.visualRect(table.model()->index(184, 0))));
+  }
+
   void lossBarsStandBesideTheirFigures() {
     Driver driver(file_);
     driver.press(Qt::Key_9);

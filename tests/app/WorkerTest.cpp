@@ -6,7 +6,7 @@
 namespace coppice {
 namespace {
 
-/// oneTBB's own threads are closed to ThreadSanitizer, and are not what is tested here.
+/// ThreadSanitizer cannot see inside oneTBB, and its threads are not what is tested here.
 const Settings oneThread{.engine = {.backend = BackendChoice::Cpu, .threads = 1}};
 
 void spinUntilStopped(const Job& job) {

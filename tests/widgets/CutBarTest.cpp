@@ -119,9 +119,9 @@ private slots:
     QCOMPARE(rig.label("vectorsKept"), "4,000 → 1,000 vectors");
     QCOMPARE(rig.label("bytesKept"), "2.0 MB → 512.0 kB over 8 sets");
     QCOMPARE(shot(rig.loss.canvas()).pixelColor(rig.loss.pointOf(0.25)), theme().contrast);
-    QVERIFY(tipAt(rig.loss.canvas(), {50, 50}).contains("no retrieval score"));
+    QVERIFY(tipAt(rig.loss.canvas(), {50, 50}).contains("does not measure search quality"));
     rig.loss.setCorpusCost({.sets = 8, .vectors = 14'998'404, .vectorsKept = 750'000});
-    QCOMPARE(rig.label("vectorsKept"), "15.0M → 750,000 vectors");
+    QCOMPARE(rig.label("vectorsKept"), "15.0M → 750k vectors");
   }
 
   void whateverTakesTheKeyboardHasAnAccessibleName() {

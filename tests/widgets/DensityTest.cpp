@@ -5,7 +5,7 @@ using namespace coppice::rig;
 
 namespace {
 
-/// A picture that was only stretched is made of equal pairs of pixels.
+/// In a picture that was merely scaled up by 2, every pair of pixels is equal.
 int finePixelsIn(const QImage& image) {
   int fine = 0;
   for (int y = 0; y < image.height(); ++y) {

@@ -41,7 +41,7 @@ inline Linkage randomTree(std::int32_t leaves, unsigned seed = 1) {
   return sortAndNumber(leaves, joins);
 }
 
-/// As deep as it has leaves, each merge `step` above the last.
+/// A tree as deep as it has leaves, with each merge `step` above the last.
 inline Linkage chain(std::int32_t leaves, double step) {
   std::vector<Join> joins;
   for (std::int32_t i = 0; i + 1 < leaves; ++i) joins.push_back({i == 0 ? 0 : leaves + i - 1, i + 1, (i + 1) * step});

@@ -8,7 +8,7 @@
 namespace coppice {
 namespace {
 
-/// Whole tokens as far as they fit, each with its count in muted figures.
+/// Draws as many of a cluster's commonest tokens as fit, each with its count.
 void paintTokens(QPainter& painter, const QRect& room, const ShownSet& set, NodeId node) {
   constexpr int gap = 9;
   const QFontMetrics metrics = painter.fontMetrics();

@@ -13,12 +13,12 @@ public:
   void setComparison(ShownComparisonPtr shown);
   void setClusters(std::int32_t clusters);
 
-  /// Where the mark stands at a count.
+  /// The pixel at which the mark stands for this number of clusters.
   [[nodiscard]] QPointF pointOf(std::int32_t clusters) const { return pixelOf(sharesOf(clusters)); }
 
 protected:
   [[nodiscard]] const ShownComparisonPtr& shown() const { return shown_; }
-  /// A count's place in the chart.
+  /// The same place as shares of the two axes.
   [[nodiscard]] virtual QPointF sharesOf(std::int32_t clusters) const = 0;
   [[nodiscard]] bool isBlank() const override { return !shown_; }
   void paintMarks(QPainter& painter) const override;

@@ -49,10 +49,7 @@ void CompareView::setComparison(ShownComparisonPtr shown) {
   message_->setText("There is nothing to merge, so there are no trees to draw.");
   if (hasTrees()) {
     trees_->setComparison(shown_);
-    // A pill of one size spares the window a new layout at each step of the slider.
-    pill_->ensurePolished();
-    pill_->setText(counted(shown_->leaves(), "cluster") + " · agreement -0.000");
-    pill_->setFixedSize(pill_->sizeHint());
+    fixWidth(*pill_, counted(shown_->leaves(), "cluster") + " · agreement -0.000");
   }
   arrange();
   CompareView::showCut();

@@ -57,7 +57,8 @@ void FacingTrees::showCut() {
 
 void FacingTrees::showHighlight() {
   if (!isCurrent()) return;
-  // A branch that the explored tree lacks is known only here, and stays until another takes its place.
+  // The explorer cannot hold a branch that only their tree has, so this view keeps it until another is hovered or
+  // pinned.
   const auto follow = [this](Branch& own, NodeId explored) {
     if (shown_->exploredNodeOf(own) != explored) own = {Side::Ours, shown_->ourNodeOf(explored)};
   };
@@ -232,7 +233,7 @@ void FacingTrees::mouseDoubleClickEvent(QMouseEvent* event) {
     visit(branch);
   }
   mousePressEvent(event);
-  // The release that follows is no click.
+  // Keep the release that follows from counting as a click.
   panning_ = true;
 }
 

@@ -28,7 +28,7 @@ void paintLine(QPainter& painter, const QRectF& gap, double from, double to, con
   painter.drawPolyline(curve.data(), static_cast<int>(curve.size()));
 }
 
-/// The leaves among `leaves` that are far enough apart to draw, `leaves` being a run of `tree`'s leaf order.
+/// Visits those of `leaves` that are in view and far enough apart to draw. `leaves` is a run of `tree`'s leaf order.
 template <typename Visit>
 void forSpacedLeaves(const SideTree& tree, std::span<const NodeId> leaves, Visit visit) {
   const TreeFrame& frame = tree.frame();

@@ -19,8 +19,8 @@ std::vector<Hue> huesOf(const ShownSet& set) {
   return hues;
 }
 
-/// A branch takes its twin's hue. One without a twin takes that of our branch of about its size around its larger
-/// child, so that clusters which mostly agree look alike.
+/// Each of their branches takes the hue of ours with the same leaves. If we have none, it takes the hue of a branch of
+/// ours that is about as large and holds the match of its larger child, so that clusters which mostly agree look alike.
 std::vector<Hue> matchingHues(const Linkage& theirs, const std::vector<NodeId>& twins, const ShownSet& ours) {
   std::vector<NodeId> likest = twins;
   std::vector<Hue> hues(theirs.nodes(), grey);

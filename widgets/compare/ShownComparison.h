@@ -46,7 +46,7 @@ public:
   [[nodiscard]] const Comparison& comparison() const { return comparison_; }
   [[nodiscard]] const Recipe& recipe() const { return recipe_; }
   [[nodiscard]] std::int32_t leaves() const { return sets_.ours->tree().leaves; }
-  /// One of the trees, turned to face the other.
+  /// One of the trees, with its branches flipped so that its leaves line up with the other's.
   [[nodiscard]] const ShownSetPtr& set(Side side) const { return sets_[side]; }
 
   /// The other tree's node with the same leaves, or `noNode`.

@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include "widgets/tree/TreeLabels.h"
+
 namespace coppice {
 
 QColor unsharedWash() {
@@ -44,7 +46,7 @@ NodeId SideTree::nodeAt(const QPointF& point, const QFont& font) const {
   const QPointF at = toScreen_.inverted().map(point);
   if (at.x() < frame().area.left() || at.x() >= frame().area.right()) return noNode;
   const std::int32_t position = std::clamp(qFloor(frame().positionAt(at.x())), 0, shown_->leaves() - 1);
-  if (at.y() > shown.ribbon().bottom() && shown.leafLabelsFit(font)) return cut_->set().layout().leafOrder()[position];
+  if (at.y() > shown.ribbon().bottom() && leafLabelsFit(shown, font)) return cut_->set().layout().leafOrder()[position];
   if (const NodeId link = strokes_.linkNear(at); link != noNode) return link;
   return at.y() >= shown.yOfHeight(shown.lineHeight) ? cut_->clusterAt(position) : noNode;
 }

@@ -10,7 +10,7 @@ namespace coppice {
 class ElidedLabel;
 class RowCanvas;
 
-/// The set as its owner knows it: running text, patches over a picture, or points in a plane.
+/// The document itself: running text, patches over a picture, or points in a plane.
 class ContentView : public LinkedView {
   Q_OBJECT
 
@@ -22,7 +22,7 @@ public:
   /// Tints the text or the patches by each row's similarity to `what`, until another set is shown. The strongest tint
   /// stands for `highest`. No similarities bring the clusters' colours back.
   void setSimilarities(std::vector<float> similarities, float highest, const QString& what);
-  /// The whole text, or the patches or points. It is for use at once.
+  /// The whole text, or the patches or points. The picture refers to this view, so do not keep it.
   [[nodiscard]] Picture picture() const;
 
   /// The widget that takes the mouse, and a row's place in it.
@@ -47,7 +47,7 @@ private:
   RowCanvas* text_;
   RowCanvas* patches_;
   RowCanvas* points_;
-  /// The one on show. Beside patches, the text shows the rows that are none.
+  /// The canvas on show. Beside patches, `text_` also shows the rows that are not patches.
   RowCanvas* main_;
   /// Empty while the rows are tinted by cluster.
   QString similarTo_;

@@ -8,7 +8,7 @@ namespace coppice {
 namespace {
 
 /// Wider than any dot, so that none reaches past the sheet.
-constexpr int margin = 14;
+constexpr int pointMargin = 14;
 
 bool isFinite(const QPointF& point) {
   return std::isfinite(point.x()) && std::isfinite(point.y());
@@ -33,12 +33,12 @@ PointCanvas::PointCanvas(QWidget* parent) : RowCanvas(parent) {
 void PointCanvas::layOut() {
   const SetContent& content = cut()->set().content();
   const double ratio = devicePixelRatio();
-  const QSize sheet = size().expandedTo({3 * margin, 3 * margin});
+  const QSize sheet = size().expandedTo({3 * pointMargin, 3 * pointMargin});
   sheet_ = QImage(sheet * ratio, QImage::Format_RGB32);
   sheet_.setDevicePixelRatio(ratio);
 
   const QRectF bounds = boundsOf(content.points);
-  const QRectF room = QRectF({}, sheet).adjusted(margin, margin, -margin, -margin);
+  const QRectF room = QRectF({}, sheet).adjusted(pointMargin, pointMargin, -pointMargin, -pointMargin);
   const QSizeF used =
       content.pointsAreCoordinates ? bounds.size().scaled(room.size(), Qt::KeepAspectRatio) : room.size();
   // Coordinates count down from the top, as in a picture.
@@ -89,7 +89,7 @@ void PointCanvas::paint(QPainter& painter) {
   for (std::int32_t row = 0; anyLit() && row < std::ssize(pixels_); ++row) {
     if (isLit(row)) lit.push_back(row);
   }
-  // Rims round a crowd would run together, so a crowd stands out by the others' fading alone.
+  // With very many lit dots the rims would overlap, so draw none and only fade the other dots.
   const bool crowd = lit.size() > 1000;
   const double strength = highlight().pinned != noNode || crowd ? 0.3 : 1;
   std::array<QRgb, hueCount + 1> resting{};
@@ -113,7 +113,7 @@ std::int32_t PointCanvas::rowAt(const QPointF& point) {
   const QPoint pixel = (point * devicePixelRatio()).toPoint();
   const auto distance = [&](const QPoint& other) { return QPoint::dotProduct(other - pixel, other - pixel); };
   const auto nearest = std::ranges::min_element(pixels_, {}, distance);
-  const bool close = nearest != pixels_.end() && std::sqrt(distance(*nearest)) <= margin * devicePixelRatio();
+  const bool close = nearest != pixels_.end() && std::sqrt(distance(*nearest)) <= pointMargin * devicePixelRatio();
   return close ? static_cast<std::int32_t>(nearest - pixels_.begin()) : noRow;
 }
 

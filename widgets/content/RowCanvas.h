@@ -13,7 +13,7 @@ public:
   [[nodiscard]] virtual QPoint pointOf(std::int32_t row) = 0;
   /// Tints each row by its value, from 0 to 1, in place of its cluster's colour. Empty goes back to the clusters.
   void setHeat(std::vector<float> heat);
-  /// It draws from this canvas, so it is for use at once.
+  /// The picture refers to this canvas, so do not keep it.
   [[nodiscard]] Picture picture();
 
 protected:

@@ -9,7 +9,7 @@
 namespace coppice {
 namespace {
 
-constexpr QPoint margin(15, 4);
+constexpr QPoint textMargin(15, 4);
 constexpr double corner = 4;
 /// A saved picture has twice as many pixels, and Qt paints on at most 32,767.
 constexpr int tallestPicture = 16'000;
@@ -44,7 +44,7 @@ QFont TextCanvas::textFont() const {
 }
 
 QPoint TextCanvas::origin() const {
-  return margin - QPoint(0, scroll_->value());
+  return textMargin - QPoint(0, scroll_->value());
 }
 
 std::pair<std::int32_t, std::int32_t> TextCanvas::piecesInView() const {
@@ -77,11 +77,11 @@ void TextCanvas::showSet() {
 }
 
 void TextCanvas::layOut() {
-  flow_ = TextFlow(pieces_, textFont(), std::max(40, width() - 2 * margin.x()));
+  flow_ = TextFlow(pieces_, textFont(), std::max(40, width() - 2 * textMargin.x()));
   stencil_ = {};
   const int barWidth = scroll_->sizeHint().width();
   scroll_->setGeometry(width() - barWidth - 1, 0, barWidth, height());
-  scroll_->setRange(0, std::max(0, flow_.height() + margin.y() - height()));
+  scroll_->setRange(0, std::max(0, flow_.height() + textMargin.y() - height()));
   scroll_->setPageStep(height());
   scroll_->setSingleStep(flow_.lineHeight() / 2);
   scroll_->setVisible(scroll_->maximum() > 0);
@@ -143,12 +143,12 @@ void TextCanvas::paint(QPainter& painter) {
 }
 
 QSize TextCanvas::wholeSize() const {
-  return {width(), std::min(flow_.height() + 2 * margin.y(), tallestPicture)};
+  return {width(), std::min(flow_.height() + 2 * textMargin.y(), tallestPicture)};
 }
 
 void TextCanvas::paintWhole(QPainter& painter) {
   const auto [first, end] = flow_.between(0, tallestPicture);
-  painter.translate(margin);
+  painter.translate(textMargin);
   for (std::int32_t piece = first; piece < end; ++piece) painter.fillRect(flow_.boxOf(piece), tintOf(rowOf(piece)));
   paintLetters(painter, first, end);
   paintOutlines(painter, first, end);
@@ -189,7 +189,9 @@ void TextCanvas::reveal(const std::vector<std::int32_t>& wanted) {
   if (rows.empty()) return;
   ensureLayout();
   if (std::ranges::any_of(rows, [this](std::int32_t row) { return rect().contains(pointOf(row)); })) return;
-  scroll_->setValue(boxOfRow(std::ranges::min(rows)).top() - height() / 3);
+  // Scroll by whole lines, so that the top one is not cut in half.
+  const int linesAbove = height() / 3 / flow_.lineHeight();
+  scroll_->setValue(boxOfRow(std::ranges::min(rows)).top() - linesAbove * flow_.lineHeight());
 }
 
 void TextCanvas::wheelEvent(QWheelEvent* event) {

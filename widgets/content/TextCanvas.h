@@ -41,7 +41,8 @@ private:
   QScrollBar* scroll_;
   std::vector<WordPiece> pieces_;
   TextFlow flow_;
-  /// The page in view, lettered, with a rounded hole for each word. A new cut only lays colour behind it.
+  /// The text in view, on an opaque background with a transparent box behind each word. A new cut only paints colours
+  /// under this image, and draws no text.
   QImage stencil_;
   Highlight revealed_;
 };

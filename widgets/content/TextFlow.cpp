@@ -12,7 +12,7 @@ namespace {
 constexpr int wordPadding = 3;
 constexpr int wordGap = 4;
 
-/// Shaping takes 20 times as long as adding up letters, so it is kept for the scripts that need it.
+/// Measures text. Shaping it takes 20 times as long as adding up its letters' widths, so Latin text is not shaped.
 class Ruler {
 public:
   explicit Ruler(const QFont& font) : metrics_(font) {}
@@ -76,7 +76,8 @@ std::pair<std::int32_t, std::int32_t> TextFlow::between(int top, int bottom) con
 
 std::int32_t TextFlow::pieceAt(const QPoint& point) const {
   for (auto [piece, end] = between(point.y(), point.y() + wordGap); piece < end; ++piece) {
-    // Without dead gaps, the highlight does not blink as the pointer runs along a line.
+    // The gaps between words count as part of them, so that the highlight does not blink as the pointer runs along a
+    // line.
     if (boxes_[piece].adjusted(0, -3, joins(piece + 1) ? 0 : wordGap, 4).contains(point)) return piece;
   }
   return -1;

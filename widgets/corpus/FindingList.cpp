@@ -123,17 +123,13 @@ void FindingList::setFindings(int rows, std::int64_t largest, std::function<Find
 
 void FindingList::clear() {
   setFindings(0, 0, {});
-  rewind();
+  model_->chosen = -1;
+  table_->scrollToTop();
 }
 
 void FindingList::markStale() {
   model_->chosen = -1;
   if (!std::exchange(model_->isStale, true)) table_->viewport()->update();
-}
-
-void FindingList::rewind() {
-  model_->chosen = -1;
-  table_->scrollToTop();
 }
 
 void FindingList::choose(int row) {

@@ -32,8 +32,6 @@ public:
   void clear();
   /// Dims all rows until the next findings, to show that they are of an earlier cut.
   void markStale();
-  /// Forgets the chosen row, and scrolls to the top.
-  void rewind();
 
 signals:
   /// By a click, or by the Up and Down keys.

@@ -44,7 +44,6 @@ BudgetDialog::BudgetDialog(std::int64_t vectors, std::int64_t bytesPerVector, QW
   unit_->setAccessibleName(tr("Unit"));
   unit_->addItems({tr("% of the vectors"), tr("vectors"), tr("kB"), tr("MB"), tr("GB")});
   unit_->setItemDelegate(new QStyledItemDelegate(unit_));
-  outcome_->setObjectName("budgetOutcome");
   auto* cancel = new QPushButton(tr("Cancel"));
   auto* cut = new QPushButton(tr("Cut to fit"));
   cut->setDefault(true);

@@ -13,14 +13,15 @@ namespace {
 
 constexpr double inset = 22;
 constexpr double handleRadius = 10;
-/// Between a linear scale, where small counts share a pixel, and a logarithmic one, where the pool factors do.
+/// A linear scale would crowd the small counts into a pixel, and a logarithmic one the large counts. This power lies
+/// between.
 constexpr double exponent = 0.35;
 
 double stretched(double count) {
   return std::pow(count, exponent) - 1;
 }
 
-/// The ends, then the powers of ten, then the fives and the twos: the order in which ticks get room.
+/// The ticks in order of priority: the two ends, the powers of ten, then 5, 50 and so on, then 2, 20 and so on.
 std::vector<int> tickCounts(int most) {
   std::vector<int> counts{1, most};
   for (const int first : {10, 5, 2}) {

@@ -28,7 +28,7 @@ private:
   [[nodiscard]] int countAt(double x) const;
   void paintTicks(QPainter& painter) const;
 
-  double grip_ = 0;  ///< How far from its middle the handle was taken.
+  double grip_ = 0;  ///< How far from the handle's middle the drag began.
   int unspentTurn_ = 0;
 };
 

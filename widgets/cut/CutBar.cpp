@@ -67,7 +67,7 @@ CutBar::CutBar(QWidget* parent)
   setAccessibleName("Cut");
   name(slider_, "clusterSlider", "Clusters");
   name(count_, "clusterCount", "Number of clusters");
-  name(carry_, "carryKind", "What other sets get the same");
+  name(carry_, "carryKind", "How the other sets are cut");
   name(value_, "carryValue", "Pool factor or height");
   ties_->setObjectName("tiesNote");
   kept_->setObjectName("keptNote");

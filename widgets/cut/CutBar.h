@@ -25,9 +25,9 @@ public:
   [[nodiscard]] QPoint sliderPointOf(int clusters) const;
 
 signals:
-  /// The menu changed. This set is meant to keep its clusters.
+  /// Another kind of cut was chosen for the other sets. This set should keep its clusters.
   void carryChosen(coppice::CutRule::Kind kind);
-  /// The menu's last entry was chosen.
+  /// "budget…" was chosen in the menu.
   void budgetWanted();
   /// A pool factor or a height was typed.
   void ruleTyped(const coppice::CutRule& rule);

@@ -10,7 +10,7 @@ LossPlot::LossPlot()
                 "Loss against the share of vectors kept\n"
                 "Loss is the share of a tree's summed squared heights that lies below the cut.\n"
                 "For the Euclidean metrics that is the share of variance lost.\n"
-                "It is no retrieval score.\n\nClick or drag to move the cut.") {
+                "It does not measure search quality.\n\nClick or drag to move the cut.") {
   setCursor(Qt::PointingHandCursor);
 }
 
@@ -52,10 +52,7 @@ void LossPlot::paintLegend(QPainter& painter) const {
   QRect line(area().right() - width, area().top() + 5, width, metrics.height() + 3);
   const auto entry = [&](const QString& name, const QPointF& mark, const QColor& colour) {
     if (mark.x() < 0) return;
-    painter.fillRect(line.adjusted(-3, 0, 3, 0), theme().panel);
-    painter.fillRect(line.left(), line.center().y(), 12, 2, colour);
-    painter.setPen(theme().muted);
-    painter.drawText(line.adjusted(18, 0, 0, 0), Qt::AlignVCenter, name);
+    paintLegendEntry(painter, line, name, colour);
     painter.setPen(theme().text);
     painter.drawText(line, Qt::AlignVCenter | Qt::AlignRight, percentText(mark.y()));
     line.translate(0, line.height());

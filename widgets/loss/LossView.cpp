@@ -17,7 +17,7 @@ QPointF costAt(const ShownSet& set, std::int32_t clusters) {
   return {kept / set.content().rows, set.loss().afterMerges(set.tree().leaves - clusters)};
 }
 
-/// Every count where the curve is steep, and ever fewer as it flattens.
+/// A point for every small count, where the curve is steep, and ever fewer points as it flattens.
 std::vector<QPointF> curveOf(const ShownSet& set) {
   const std::int32_t leaves = set.tree().leaves;
   if (leaves < 2) return {};
@@ -28,12 +28,14 @@ std::vector<QPointF> curveOf(const ShownSet& set) {
   return curve;
 }
 
-/// Whole numbers of seven digits do not fit the panel.
+/// Two counts of six digits do not fit a narrow panel, so they become "190k" or "15.0M".
 QString vectorsText(const CorpusCost& cost) {
-  if (cost.vectors < 1'000'000) return countText(cost.vectors) + " → " + counted(cost.vectorsKept, "vector");
-  const auto brief = [](std::int64_t count) {
-    const double millions = static_cast<double>(count) / 1e6;
-    return millions < 1 ? countText(count) : QString::number(millions, 'f', millions < 100 ? 1 : 0) + 'M';
+  if (cost.vectors < 100'000) return countText(cost.vectors) + " → " + counted(cost.vectorsKept, "vector");
+  const auto brief = [](std::int64_t count) -> QString {
+    if (count < 10'000) return countText(count);
+    const double thousands = std::round(static_cast<double>(count) / 1e3);
+    if (thousands < 1e3) return QString::number(thousands) + 'k';
+    return QString::number(thousands / 1e3, 'f', thousands < 1e5 ? 1 : 0) + 'M';
   };
   return brief(cost.vectors) + " → " + brief(cost.vectorsKept) + " vectors";
 }

@@ -25,9 +25,10 @@ public:
   void setAside(const QString& text);
   /// A warning with a button, named "remedy", that mends what it warns of.
   void offer(const QString& text, const QString& button, std::function<void()> remedy);
-  /// A failure that only the user can dismiss, such as that of an export. Later messages stand below it.
+  /// Shows a failure, such as that of an export, that stays until the user dismisses it. Later messages appear below
+  /// it.
   void insist(const QString& text);
-  /// Takes away every message but that one.
+  /// Removes every message except one from `insist`.
   void clear();
   void setVisible(bool visible) override;
   /// Empty while it is hidden.

@@ -27,7 +27,7 @@ void ReadingsPage::offer(const QString& fileName, const std::vector<Choice>& rea
   constexpr std::ptrdiff_t most = 200;
   const std::ptrdiff_t shown = std::min(std::ssize(readings), most);
   QString text = tr("%1 can be read in %2 ways.").arg(oneLine(fileName), countText(std::ssize(readings)));
-  if (shown < std::ssize(readings)) text += tr(" Here are the first; --dataset takes any.");
+  if (shown < std::ssize(readings)) text += tr(" For those not listed, use --dataset.");
   explanation_->setText(text);
   readings_->setChoices({readings.begin(), readings.begin() + shown});
 }

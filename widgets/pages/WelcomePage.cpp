@@ -39,8 +39,9 @@ WelcomePage::WelcomePage(QWidget* parent)
   invitation->setContentsMargins(24, iconMargin + iconSize + 18, 24, iconMargin);
   invitation->setSpacing(8);
   invitation->addWidget(plainLabel(tr("Drop a file of embeddings here"), "headline"), 0, Qt::AlignHCenter);
-  invitation->addWidget(plainLabel(tr("HDF5 or .npy as your script wrote it, or trees that Coppice saved"), "muted"), 0,
-                        Qt::AlignHCenter);
+  invitation->addWidget(
+      plainLabel(tr("HDF5, .npy, .npz, .safetensors, .pt, a table of text, or a folder of them"), "muted"), 0,
+      Qt::AlignHCenter);
   invitation->addSpacing(14);
   invitation->addLayout(makeButtons());
 

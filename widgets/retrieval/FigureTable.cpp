@@ -14,7 +14,7 @@
 namespace coppice {
 namespace {
 
-constexpr int padding = 6;
+constexpr int figurePadding = 6;
 
 }  // namespace
 
@@ -89,7 +89,7 @@ public:
   void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
     const FigureCell& cell = model_.rowAt(index.row()).cells[index.column()];
     const bool isWords = model_.holdsWords(index.column());
-    QRect box = option.rect.adjusted(padding, 0, isWords ? 0 : -padding, 0);
+    QRect box = option.rect.adjusted(figurePadding, 0, isWords ? 0 : -figurePadding, 0);
     const int bar = qRound(cell.bar * box.width());
     painter->fillRect(box.right() + 1 - bar, box.bottom() - 3, bar, 2, theme().contrast);
     painter->setFont(option.font);
@@ -141,7 +141,7 @@ FigureTable::FigureTable(const char* name, const std::vector<Column>& columns, i
   header->setSortIndicator(-1, Qt::AscendingOrder);
   for (int column = 0; column < std::ssize(columns); ++column) {
     header->setSectionResizeMode(column, model_->holdsWords(column) ? QHeaderView::Stretch : QHeaderView::Fixed);
-    setColumnWidth(column, fontMetrics().horizontalAdvance(columns[column].widest) + 2 * padding + 1);
+    setColumnWidth(column, fontMetrics().horizontalAdvance(columns[column].widest) + 2 * figurePadding + 1);
   }
   connect(header, &QHeaderView::sortIndicatorChanged, this, [this](int column, Qt::SortOrder order) {
     model_->sort(column, order);

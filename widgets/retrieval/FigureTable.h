@@ -34,7 +34,8 @@ public:
 
   struct Column {
     QString title;
-    /// A column of figures is as wide as this text. Columns without one hold words, and share the rest.
+    /// A column of figures is as wide as this text. If it is empty, the column holds words and shares the remaining
+    /// width.
     QString widest;
   };
 

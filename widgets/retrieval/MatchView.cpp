@@ -42,7 +42,7 @@ MatchView::MatchView(QWidget* parent)
   blame_->setFocusPolicy(Qt::TabFocus);
   blame_->setStyleSheet("QToolButton { padding: 2px 6px; min-height: 0; }");
   table_->setAccessibleName(tr("The query's tokens and their best matches"));
-  setMinimumWidth(std::min(360, 21 * fontMetrics().height()));
+  setMinimumWidth(std::min(360, 22 * fontMetrics().height()));
   setMaximumWidth(460);
 
   auto* heading = new QHBoxLayout;
@@ -64,14 +64,14 @@ MatchView::MatchView(QWidget* parent)
 }
 
 void MatchView::setMatches(const std::vector<ShownMatch>& matches, const QString& score) {
-  // Bars are drawn against the largest loss, but slight losses stay slight.
+  // The largest drop in score fills its bar, unless it is under 0.1, so that small drops look small.
   float largestLoss = 0.1F;
   for (const ShownMatch& match : matches) largestLoss = std::max(largestLoss, match.before - match.after);
   std::vector<FigureRow> rows;
   for (std::int32_t token = 0; token < std::ssize(matches); ++token) {
     rows.push_back(rowOf(token, matches[token], largestLoss));
   }
-  // The markers only echo the words, and would crowd them out.
+  // Markers such as [MASK] mostly repeat the matches of the query's words, so they come last.
   std::ranges::stable_sort(
       rows, {}, [&](const FigureRow& row) { return std::pair(matches[row.id].isMarker, row.cells.back().key); });
   table_->setRows(std::move(rows));

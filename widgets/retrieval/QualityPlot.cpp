@@ -102,10 +102,7 @@ void QualityPlot::paintLegend(QPainter& painter) const {
   QRect line(area().right() - width, area().bottom() - height - 2, width, height);
   const auto entry = [&](const char* name, const std::vector<QualityPoint>& points, const QColor& colour) {
     if (points.empty()) return;
-    painter.fillRect(line.adjusted(-3, 0, 2, 0), theme().panel);
-    painter.fillRect(line.left(), line.center().y(), 12, 2, colour);
-    painter.setPen(theme().muted);
-    painter.drawText(line.adjusted(18, 0, 0, 0), Qt::AlignVCenter, name);
+    paintLegendEntry(painter, line, name, colour);
     line.translate(0, -height);
   };
   entry("previous", earlier_.factors, theme().trunk);

@@ -13,7 +13,7 @@
 namespace coppice {
 namespace {
 
-constexpr int margin = 8;
+constexpr int columnMargin = 8;
 constexpr int gutter = 26;
 constexpr int places = 10;
 constexpr std::array sides{RankingColumns::Side::Before, RankingColumns::Side::After};
@@ -61,8 +61,8 @@ const std::vector<RankedSet>& RankingColumns::ranking(Side side) const {
 /// The column's title stands at rank -1.
 QRect RankingColumns::boxOf(Side side, int rank) const {
   const int pitch = std::min(height() / (places + 1), 2 * fontMetrics().height());
-  const int column = (width() - 2 * margin - gutter) / 2;
-  return {side == Side::Before ? margin : width() - margin - column, (rank + 1) * pitch, column, pitch};
+  const int column = (width() - 2 * columnMargin - gutter) / 2;
+  return {side == Side::Before ? columnMargin : width() - columnMargin - column, (rank + 1) * pitch, column, pitch};
 }
 
 bool RankingColumns::isInBoth(const RankedSet& entry) const {

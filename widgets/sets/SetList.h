@@ -9,7 +9,7 @@
 
 namespace coppice {
 
-/// What is known of a file's sets as soon as it opens. The lists run in step.
+/// What is known of a file's sets as soon as it opens. Both lists have an entry for each set.
 struct SetList {
   std::vector<std::string> names;
   std::vector<std::int64_t> rows;

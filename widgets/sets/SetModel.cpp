@@ -150,8 +150,8 @@ QVariant SetModel::headerData(int section, Qt::Orientation orientation, int role
   if (role == Qt::ToolTipRole && section == Kept) return tr("Vectors after pooling: clusters and protected rows");
   if (role == Qt::ToolTipRole && section == Loss) {
     return tr(
-        "The share of the tree's summed squared heights below the cut. It is no retrieval score.\nSets of fewer than 8 "
-        "leaves sort below all others.");
+        "The share of the tree's summed squared heights below the cut. It does not measure search quality.\n"
+        "Sets of fewer than 8 leaves sort below all others.");
   }
   return {};
 }

@@ -12,21 +12,24 @@
 namespace coppice {
 namespace {
 
-constexpr int padding = 6;
+constexpr int cellPadding = 6;
 constexpr int barWidth = 26;
 
 /// Where a cell's text goes. Figures are aligned right, so they need no margin on their left.
 QRect insideOf(const QRect& cell, int column) {
-  if (column == SetModel::Loss) return cell.adjusted(0, 0, -barWidth - 2 * padding + 2, 0);
+  if (column == SetModel::Loss) return cell.adjusted(0, 0, -barWidth - 2 * cellPadding + 2, 0);
   const bool isCount = column == SetModel::Rows || column == SetModel::Kept;
-  return cell.adjusted(isCount ? 0 : padding, 0, column == SetModel::Name ? -2 : -padding, 0);
+  return cell.adjusted(isCount ? 0 : cellPadding, 0, column == SetModel::Name ? -2 : -cellPadding, 0);
 }
 
 void drawText(QPainter& painter, const QRect& box, int alignment, const QString& text, const QColor& ink) {
   painter.setPen(ink);
-  // Numbered names differ only at their end.
-  const Qt::TextElideMode where = !text.isEmpty() && text.back().isDigit() ? Qt::ElideMiddle : Qt::ElideRight;
-  painter.drawText(box, alignment, painter.fontMetrics().elidedText(text, where, box.width()));
+  // Keep what tells names apart: both ends of a numbered name, or the last part of one such as "woodland/coppicing".
+  const bool isNumbered = !text.isEmpty() && text.back().isDigit();
+  const bool dropsPath = !isNumbered && painter.fontMetrics().horizontalAdvance(text) > box.width();
+  const QString kept = dropsPath ? text.section(u'/', -1, -1, QString::SectionSkipEmpty) : text;
+  const Qt::TextElideMode where = isNumbered ? Qt::ElideMiddle : Qt::ElideRight;
+  painter.drawText(box, alignment, painter.fontMetrics().elidedText(kept, where, box.width()));
 }
 
 class Header : public QHeaderView {
@@ -91,8 +94,8 @@ private:
   }
 
   void drawBar(QPainter& painter, const QRect& cell, float loss) const {
-    QRectF bar(cell.right() - barWidth - padding + 2, cell.center().y() - 3, barWidth, 8);
-    // The worst set fills its bar, so that sets can be told apart at any cut, unless even its loss is under 10%.
+    QRectF bar(cell.right() - barWidth - cellPadding + 2, cell.center().y() - 3, barWidth, 8);
+    // The largest loss fills its bar, so that sets can be told apart at any cut. A loss under 10% never fills it.
     bar.setWidth(barWidth * std::min(1.0F, loss / std::max(model_.worstLoss(), 0.1F)));
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
@@ -127,10 +130,10 @@ void SetRows::fitColumns(std::int64_t mostRows) {
     setColumnWidth(column, fontMetrics().horizontalAdvance(widest) + margins + 1);
   };
   const QString widest = mostRows < 1000 ? "0000" : countText(mostRows);
-  fit(SetModel::Rows, widest, padding);
-  fit(SetModel::Kept, widest, padding);
-  fit(SetModel::Loss, "100%", barWidth + 2 * padding - 2);
-  fit(SetModel::Verdict, "equivalent", 2 * padding);
+  fit(SetModel::Rows, widest, cellPadding);
+  fit(SetModel::Kept, widest, cellPadding);
+  fit(SetModel::Loss, "100%", barWidth + 2 * cellPadding - 2);
+  fit(SetModel::Verdict, "equivalent", 2 * cellPadding);
 }
 
 void SetRows::goToRow(int row) {

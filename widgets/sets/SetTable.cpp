@@ -105,7 +105,10 @@ void SetTable::setVerdicts(std::vector<SetVerdict> verdicts, const QString& summ
 void SetTable::setCurrentSet(std::int64_t set) {
   if (std::exchange(current_, set) == set) return;
   markCurrent();
-  rows_->scrollTo(rows_->currentIndex());
+  // At the table's edge, the row would be hidden again by the next notice.
+  const QModelIndex current = rows_->currentIndex();
+  const bool isInView = rows_->viewport()->rect().contains(rows_->visualRect(current));
+  if (!isInView) rows_->scrollTo(current, QAbstractItemView::PositionAtCenter);
 }
 
 void SetTable::sortWorstFirst() {

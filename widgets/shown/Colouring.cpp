@@ -42,7 +42,7 @@ private:
     if (right != none) before_[right] = left;
   }
 
-  /// Hues are dealt in turn, passing over those of the three clusters on either side.
+  /// Takes the next hue in rotation that none of the three clusters on either side has.
   Hue freshHue(NodeId node) {
     constexpr int reach = 3;
     static_assert(2 * reach < hueCount);

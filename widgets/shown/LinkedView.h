@@ -6,7 +6,7 @@
 
 namespace coppice {
 
-/// A view of the cut on show. All views are given the same values, and speak of the same nodes.
+/// A view of the cut on show. All views get the same cut and highlight, and their signals use the same node ids.
 class LinkedView : public QWidget {
   Q_OBJECT
 

@@ -96,7 +96,7 @@ QStringList ShownSet::members(NodeId node, int most) const {
   QStringList labels;
   for (const Tally& tally : commonest(node, most)) {
     labels << labelOf(tally.row);
-    // The mark keeps a count from being drawn into a right-to-left token.
+    // A left-to-right mark keeps the count from being reordered with a right-to-left token.
     if (labels.back().isRightToLeft()) labels.back() += QChar(0x200e);
     if (tally.count > 1) labels.back() += " ×" + countText(tally.count);
   }

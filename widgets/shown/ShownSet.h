@@ -24,10 +24,10 @@ struct PatchPicture {
   [[nodiscard]] bool holds(std::int32_t row) const { return row >= firstRow && row - firstRow < patches(); }
 };
 
-/// A set as its owner knows it. It is shown as its grid if it has one, else as its tokens, else as its points.
+/// What a set stands for: its patches if it has a grid, or else its tokens, or else its points.
 struct SetContent {
   QString name;
-  std::int32_t rows = 0;  ///< With the protected ones, which are those that the tree has no leaves for.
+  std::int32_t rows = 0;  ///< Includes the protected rows, which have no leaves in the tree.
   std::int32_t dimensions = 0;
   QStringList tokens;  ///< One for each row, or none.
   PatchPicture grid;
@@ -67,7 +67,7 @@ public:
     std::int32_t row;
     std::int32_t count;
   };
-  /// The commonest tokens under a node, each by one of its rows; without tokens, the first rows.
+  /// The commonest tokens under a node, each as one of its rows and a count. Without tokens, the node's first rows.
   [[nodiscard]] std::vector<Tally> commonest(NodeId node, int most) const;
   /// The commonest labels under a node: "the ×6", "a ×3", "this".
   [[nodiscard]] QStringList members(NodeId node, int most) const;

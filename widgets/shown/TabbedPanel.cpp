@@ -10,7 +10,7 @@
 namespace coppice {
 namespace {
 
-constexpr int padding = 7;
+constexpr int tabPadding = 7;
 
 /// Tabs drawn as headings, the current one underlined.
 class HeadingTabs : public QTabBar {
@@ -25,7 +25,7 @@ public:
 protected:
   [[nodiscard]] QSize tabSizeHint(int index) const override {
     const QFontMetrics metrics(headingFont());
-    return {metrics.horizontalAdvance(tabText(index)) + 2 * padding, metrics.height() + 12};
+    return {metrics.horizontalAdvance(tabText(index)) + 2 * tabPadding, metrics.height() + 12};
   }
 
   [[nodiscard]] QSize minimumTabSizeHint(int index) const override { return tabSizeHint(index); }
@@ -41,7 +41,7 @@ protected:
       painter.drawText(tabRect(tab), Qt::AlignCenter, tabText(tab));
     }
     if (visible < 2) return;
-    const QRect current = tabRect(currentIndex()).adjusted(padding, 0, -padding, 0);
+    const QRect current = tabRect(currentIndex()).adjusted(tabPadding, 0, -tabPadding, 0);
     const int thickness = hasFocus() ? 3 : 2;
     painter.fillRect(current.left(), current.bottom() - 2, current.width(), thickness, theme().accent);
   }
@@ -70,12 +70,11 @@ TabbedPanel::TabbedPanel(const char* name, QWidget* parent)
   connect(tabs_, &QTabBar::currentChanged, this, [this](int index) {
     pages_->setCurrentIndex(index);
     showAside();
-    emit currentChanged();
   });
 }
 
 void TabbedPanel::addTab(const QString& title, QWidget* page, Place place) {
-  // Inside a holder, so that the page can still hide and show its own aside.
+  // The panel hides and shows a holder, so that the page can still hide and show the aside within it.
   auto* holder = new QWidget;
   auto* inside = new QHBoxLayout(holder);
   inside->setContentsMargins({});

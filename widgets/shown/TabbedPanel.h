@@ -27,9 +27,6 @@ public:
   void showTab(QWidget* page);
   [[nodiscard]] bool isCurrent(const QWidget* page) const;
 
-signals:
-  void currentChanged();
-
 protected:
   void resizeEvent(QResizeEvent* event) override;
 

@@ -22,7 +22,8 @@ bool isOneOf(const QString& token, QStringView marks) {
   return token.size() == 1 && marks.contains(token.front());
 }
 
-/// Byte-level BPE spells each byte as its Latin-1 letter or, in order, the 68 unprintable ones from U+0100 on.
+/// Byte-level BPE spells a printable byte as its Latin-1 letter. It spells the 68 unprintable bytes, in order, as
+/// U+0100 and the letters after it.
 std::optional<QByteArray> bytesSpeltBy(const QString& token) {
   QByteArray bytes;
   for (const QChar letter : token) {
@@ -34,7 +35,7 @@ std::optional<QByteArray> bytesSpeltBy(const QString& token) {
   return bytes;
 }
 
-/// A character that is split over tokens goes to the one that completes it.
+/// Decodes byte-level BPE. A character whose bytes span several tokens is shown in the last of them.
 QStringList decodeByteLevel(QStringList tokens) {
   if (std::ranges::none_of(tokens, [](const QString& token) { return token.startsWith(u'Ġ'); })) return tokens;
   QStringDecoder utf8(QStringDecoder::Utf8);

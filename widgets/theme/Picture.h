@@ -10,7 +10,7 @@ namespace coppice {
 /// Something that can be drawn on any device.
 struct Picture {
   QSize size;
-  /// That of the screen, which gives the size of lettering.
+  /// The screen's resolution, so that saved text has the size that it has on screen.
   int dotsPerInch;
   std::function<bool(QPaintDevice&)> draw;
 

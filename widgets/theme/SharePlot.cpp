@@ -48,6 +48,13 @@ void SharePlot::addMainCurve(QCustomPlot& plot, const std::vector<QPointF>& curv
   addCurve(plot, curve, theme().accent)->setBrush(wash);
 }
 
+void SharePlot::paintLegendEntry(QPainter& painter, const QRect& line, const QString& name, const QColor& colour) {
+  painter.fillRect(line.adjusted(-3, 0, 3, 0), theme().panel);
+  painter.fillRect(line.left(), line.center().y(), 12, 2, colour);
+  painter.setPen(theme().muted);
+  painter.drawText(line.adjusted(18, 0, 0, 0), Qt::AlignVCenter, name);
+}
+
 void SharePlot::paintGuide(QPainter& painter, const QPointF& shares) const {
   const int x = qRound(pixelOf(shares).x());
   for (int y = area().top(); y < area().bottom() - 3; y += 7) painter.fillRect(x, y, 1, 4, theme().accent);

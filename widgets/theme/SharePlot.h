@@ -23,7 +23,7 @@ public:
   SharePlot(const char* name, const QString& description);
 
   [[nodiscard]] QPointF pixelOf(const QPointF& shares) const;
-  /// It draws from this plot, so it is for use at once.
+  /// The picture refers to this plot, so do not keep it.
   [[nodiscard]] Picture picture() const;
 
 signals:
@@ -35,13 +35,15 @@ protected:
   virtual void fill(QCustomPlot& plot) const = 0;
   virtual void paintMarks(QPainter& painter) const = 0;
 
-  /// Has `fill` called again.
+  /// Discards the drawn chart, so that the next paint calls `fill` again.
   void redraw();
   [[nodiscard]] QRect area() const;
   void labelShares(QCPAxis* axis, const QMap<double, QString>& labels) const;
   static QCPGraph* addCurve(QCustomPlot& plot, const std::vector<QPointF>& curve, const QColor& colour);
   /// In the accent colour, with a wash under it.
   static void addMainCurve(QCustomPlot& plot, const std::vector<QPointF>& curve);
+  /// One line of a legend: a dash in the curve's colour, and its name.
+  static void paintLegendEntry(QPainter& painter, const QRect& line, const QString& name, const QColor& colour);
   void paintGuide(QPainter& painter, const QPointF& shares) const;
   void paintDot(QPainter& painter, const QPointF& shares, const QColor& colour) const;
 

@@ -9,10 +9,7 @@ namespace {
 
 constexpr auto frames = R"(
 QMainWindow::separator { background: {border}; width: 1px; height: 1px; }
-QMainWindow::separator:hover, QSplitter::handle:hover { background: {accent}; }
-QSplitter::handle { background: {border}; }
-QSplitter::handle:horizontal { width: 1px; }
-QSplitter::handle:vertical { height: 1px; }
+QMainWindow::separator:hover { background: {accent}; }
 QToolBar { background: {panel}; border: none; border-bottom: 1px solid {border}; padding: 4px 10px 9px; spacing: 8px; }
 QStatusBar { background: {panel}; border-top: 1px solid {border}; color: {muted}; }
 QStatusBar::item { border: none; }

@@ -12,7 +12,7 @@ QChar visible(QChar letter) {
     return u'↵';
   }
   if (letter == u'\t') return u'⇥';
-  // Direction overrides would turn round the text that follows the token.
+  // A direction override would reverse the text that follows the token.
   const bool steers = letter.direction() >= QChar::DirLRE && letter.category() == QChar::Other_Format &&
                       letter.direction() != QChar::DirBN && letter.direction() != QChar::DirAL;
   const bool isNoText = letter.category() == QChar::Other_Control || letter.isNonCharacter();
@@ -20,6 +20,12 @@ QChar visible(QChar letter) {
 }
 
 }  // namespace
+
+QStringList textsOf(const std::vector<std::string>& utf8) {
+  QStringList texts;
+  for (const std::string& text : utf8) texts << QString::fromStdString(text);
+  return texts;
+}
 
 QString oneLine(const QString& text, int longest) {
   QString line = text.left(longest);

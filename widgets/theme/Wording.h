@@ -1,9 +1,13 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 #include <cstdint>
+#include <string>
+#include <vector>
 
 namespace coppice {
+
+[[nodiscard]] QStringList textsOf(const std::vector<std::string>& utf8);
 
 /// Users' text on one line: control characters become visible signs, and the rest is cut off at `longest`.
 [[nodiscard]] QString oneLine(const QString& text, int longest = 40);

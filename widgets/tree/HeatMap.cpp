@@ -11,7 +11,7 @@
 namespace coppice {
 namespace {
 
-/// Near is the colour of text, so that the boxes in the clusters' colours stand out.
+/// The map uses shades of the text's colour, so that the boxes in the clusters' colours stand out.
 QColor colourOfLevel(double nearness) {
   const auto mix = [](int from, int to) { return (2 * from + to) / 3; };
   const QColor& text = theme().text;
@@ -183,7 +183,7 @@ void HeatMap::paintBoxes(QPainter& painter) const {
       painter.fillRect(side, colour);
     }
   };
-  // No cluster narrower than a pixel gets a box, so one look in each column of pixels finds them all.
+  // A cluster narrower than a pixel gets no box, so it is enough to check one leaf in each column of pixels.
   const auto leavesPerPixel = static_cast<std::int32_t>((last_ - first_) / area().width());
   for (std::int32_t position = qFloor(first_); position < std::min(qCeil(last_), set.tree().leaves);) {
     const NodeId cluster = cut()->clusterAt(position);

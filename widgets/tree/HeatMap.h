@@ -6,7 +6,7 @@
 namespace coppice {
 
 /// The set's distances in leaf order, each column under its leaf, with the clusters boxed. It shows an overview of
-/// the whole set at once, and asks for a finer tile of the part in view. So its cost follows the pixels.
+/// the whole set at once, and asks for a finer tile of the part in view. So its cost does not grow with the set.
 class HeatMap : public LinkedView {
   Q_OBJECT
 

@@ -33,7 +33,7 @@ HeightScale::HeightScale(const Linkage& tree, Kind kind) : kind_(kind) {
   const auto raised = std::ranges::find_if(tree.merges, [](const Merge& merge) { return merge.height > 0; });
   if (raised != tree.merges.end()) {
     top_ = tree.merges.back().height;
-    // Half the median merge lifts the median to between a fifth and a half of the axis on real tokens.
+    // With c at half the median height, the median merge of real tokens lies between a fifth and a half of the way up.
     knee_ = std::max(raised[(tree.merges.end() - raised) / 2].height / 2, top_ * 1e-6);
   }
   if (kind != Kind::Rank) return;

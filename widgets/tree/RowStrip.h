@@ -14,7 +14,7 @@ public:
 
   [[nodiscard]] const QString& name() const { return name_; }
   [[nodiscard]] std::int32_t rows() const { return static_cast<std::int32_t>(shades_.size()); }
-  /// A class has a colour of its own. A number is the stronger the nearer it is to the set's largest.
+  /// Each class has its own colour. Numbers share one colour, which is strongest for the set's largest.
   [[nodiscard]] QColor colourOf(std::int32_t row) const;
   /// "score: 0.82".
   [[nodiscard]] QString describe(std::int32_t row) const;
@@ -23,7 +23,7 @@ private:
   QString name_;
   std::vector<double> numbers_;
   QStringList classes_;
-  /// For classes, their numbers. For numbers, their share of the range, or NaN.
+  /// For each row, the index of its class, or where its number lies in the range from 0 to 1. NaN if it is not finite.
   std::vector<float> shades_;
 };
 

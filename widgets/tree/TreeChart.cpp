@@ -1,6 +1,7 @@
 #include "widgets/tree/TreeChart.h"
 
 #include "widgets/theme/PlotStyle.h"
+#include "widgets/tree/TreeLabels.h"
 
 namespace coppice {
 namespace {
@@ -73,7 +74,7 @@ protected:
     if (!isFlat()) return;
     painter->setFont(parentPlot()->font());
     painter->setPen(theme().muted);
-    painter->drawText(shown.frame.area, Qt::AlignCenter, "No two rows are apart: every merge is at height 0.");
+    painter->drawText(shown.frame.area, Qt::AlignCenter, "All distances are 0, so every merge is at height 0.");
   }
 };
 
@@ -191,7 +192,7 @@ NodeId TreeChart::nodeAt(const QPointF& point) const {
   const ShownSet& set = shown.cut.set();
   const std::int32_t position = std::clamp(qFloor(shown.frame.positionAt(point.x())), 0, set.tree().leaves - 1);
   if (point.y() > shown.ribbon().bottom() &&
-      (point.y() <= shown.foot() || shown.leafLabelsFit(smallFont(plot_->font())))) {
+      (point.y() <= shown.foot() || leafLabelsFit(shown, smallFont(plot_->font())))) {
     return set.layout().leafOrder()[position];
   }
   if (const NodeId link = tree_->strokesFor(shown.frame).linkNear(point); link != noNode) return link;

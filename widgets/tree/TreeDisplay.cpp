@@ -7,7 +7,7 @@
 namespace coppice {
 namespace {
 
-/// A row whose width comes from its stretch alone.
+/// Adds one side of the header. Its contents do not affect its width, so the pill between the two sides stays centred.
 QHBoxLayout* addSide(QHBoxLayout* header, const QList<QWidget*>& parts, int spacing) {
   auto* side = new QWidget;
   side->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -41,6 +41,12 @@ QLabel* TreeDisplay::messageLabel(const char* name) {
   message->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   message->setTextInteractionFlags(Qt::TextSelectableByMouse);
   return message;
+}
+
+void TreeDisplay::fixWidth(QLabel& pill, const QString& widest) {
+  pill.ensurePolished();
+  pill.setText(widest);
+  pill.setFixedSize(pill.sizeHint());
 }
 
 QHBoxLayout* TreeDisplay::headerOf(const QList<QWidget*>& left, QWidget* pill, const QList<QWidget*>& right) {

@@ -19,13 +19,15 @@ public:
   /// Above 1 zooms in, about the middle.
   virtual void zoomBy(double factor) = 0;
 
-  /// The plot as it stands. It draws from this view, so it is for use at once.
+  /// The plot as it is now. The picture refers to this view, so do not keep it.
   [[nodiscard]] virtual Picture picture() const = 0;
 
 protected:
   [[nodiscard]] static QToolButton* flatButton(const QString& text, const char* name, const QString& tip);
   /// For what is said in place of a tree.
   [[nodiscard]] static QLabel* messageLabel(const char* name);
+  /// Sizes the pill for its widest text, so that a step of the slider does not lay the window out again.
+  static void fixWidth(QLabel& pill, const QString& widest);
   /// A row with `pill` in its very middle, whatever stands on its two sides.
   [[nodiscard]] static QHBoxLayout* headerOf(const QList<QWidget*>& left, QWidget* pill, const QList<QWidget*>& right);
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include "widgets/tree/RowStrip.h"
 #include "widgets/tree/TreeStrokes.h"
 
@@ -26,17 +27,31 @@ struct TreeScene {
   [[nodiscard]] double foot() const { return stripArea(std::ssize(strips) - 1).bottom(); }
   /// The positions of the first leaf in view and of the one after the last.
   [[nodiscard]] std::pair<std::int32_t, std::int32_t> leavesInView() const;
-  [[nodiscard]] bool leafLabelsFit(const QFont& font) const;
 };
 
-struct TreeLabel {
-  double x;
-  NodeId node;
-  QString text;
+/// A horizontal extent, in pixels.
+struct Span {
+  double left;
+  double right;
+
+  [[nodiscard]] double width() const { return right - left; }
+  [[nodiscard]] double middle() const { return (left + right) / 2; }
 };
 
-/// Each leaf's label where they fit, or else each wide cluster's.
-[[nodiscard]] std::vector<TreeLabel> labelsOf(const TreeScene& scene, const QFont& font);
+/// Calls `visit` for the clusters in view, but for at most one in each column of pixels.
+template <typename Visit>
+void forClustersInView(const TreeScene& scene, Visit visit) {
+  const ShownSet& set = scene.cut.set();
+  const auto leavesPerPixel = static_cast<std::int32_t>(1 / (scene.frame.pitch() * scene.frame.pixelRatio));
+  for (auto [position, end] = scene.leavesInView(); position < end;) {
+    const NodeId cluster = scene.cut.clusterAt(position);
+    const std::int32_t next =
+        std::max(set.layout().firstPosition(cluster) + set.tree().sizeOf(cluster), position + leavesPerPixel);
+    visit(cluster, Span{std::max(scene.frame.xOf(position), scene.frame.area.left()),
+                        std::min(scene.frame.xOf(next), scene.frame.area.right())});
+    position = next;
+  }
+}
 
 /// Washes behind the hovered and the pinned branch.
 void paintHighlights(QPainter& painter, const TreeScene& scene);
@@ -47,8 +62,7 @@ void paintRibbon(QPainter& painter, const TreeScene& scene);
 void paintStrips(QPainter& painter, const TreeScene& scene);
 /// A mark under each leaf that a search found.
 void paintMatches(QPainter& painter, const TreeScene& scene);
-/// The labels, slanted, down to `bottom`.
-void paintLabels(QPainter& painter, const TreeScene& scene, double bottom);
+
 void paintCutLine(QPainter& painter, const TreeScene& scene, bool lit);
 /// The tag at the end of the cut line, which gives its height.
 void paintCutHandle(QPainter& painter, const QPointF& centre, double height);

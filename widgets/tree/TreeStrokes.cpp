@@ -15,7 +15,7 @@ struct Bar {
   QColor colour;
 };
 
-/// Paints upright bars, each of which goes on down until another covers it. Filling thousands of thin bars
+/// Paints vertical bars, each of which runs down until another covers it. Filling thousands of thin bars
 /// one by one jumps through memory at every pixel, so this goes down the picture a row of pixels at a time.
 void paintByRows(QPainter& painter, std::vector<Bar> bars) {
   if (bars.empty()) return;

@@ -29,8 +29,8 @@ struct TreeFrame {
   bool operator==(const TreeFrame&) const = default;
 };
 
-/// A tree as lines on the pixels of one frame. What falls on the same pixels is kept once, so their number follows the
-/// pixels and not the leaves. A new cut only picks their colours.
+/// A tree as lines on the pixels of one frame. Lines that fall on the same pixels are kept once, so their number
+/// depends on the pixels and not the leaves. A new cut only picks their colours.
 class TreeStrokes {
 public:
   TreeStrokes() = default;
@@ -66,7 +66,8 @@ private:
 
   TreeFrame frame_;
   int left_ = 0;
-  /// Device pixels to a column: a whole line's width where leaves touch, since finer lines would overlap.
+  /// The width of a column in device pixels. Where leaves touch it is a line's width, since narrower columns would
+  /// overlap.
   int grain_ = 1;
   int trunkWidth_ = 1;
   int clusterWidth_ = 1;

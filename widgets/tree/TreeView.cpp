@@ -36,7 +36,7 @@ TreeView::TreeView(QWidget* parent)
       name_(new ElidedLabel("title")),
       shape_(new ElidedLabel("muted")),
       pill_(plainLabel({}, "pill")),
-      extrasButton_(flatButton("Show", "extrasButton", "What stands under the tree")),
+      extrasButton_(flatButton("Show", "extrasButton", "Show a heat map or per-row values under the tree")),
       heightsButton_(flatButton({}, "heightsButton", "Scale of the heights (L)")),
       fitButton_(flatButton("Fit", "fitButton", "Fit the whole tree (F)")),
       plot_(new TreePlot(this)),
@@ -94,10 +94,7 @@ void TreeView::showSet() {
   heatMap_->setCut(nullptr);
   heatMap_->setVisible(drawn && wantsHeatMap_);
   if (!drawn) return;
-  // A pill of one size spares the window a new layout at each step of the slider.
-  pill_->ensurePolished();
-  pill_->setText(counted(cut()->set().tree().leaves, "cluster") + " · height 0.0000");
-  pill_->setFixedSize(pill_->sizeHint());
+  fixWidth(*pill_, counted(cut()->set().tree().leaves, "cluster") + " · height 0.0000");
 }
 
 void TreeView::showExtrasButton() {

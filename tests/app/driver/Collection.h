@@ -9,14 +9,14 @@ namespace coppice {
 struct Collection {
   explicit Collection(const Sandbox& sandbox);
 
-  /// One query row's best product with the document, once that is pooled to so many clusters.
+  /// One query row's largest dot product with the document, when the document is pooled to this many clusters.
   [[nodiscard]] double bestProduct(int query, int token, int set, int clusters) const;
   [[nodiscard]] double score(int query, int set, int clusters) const;
-  /// With any clusters, whose means are divided by their lengths to this power.
+  /// The same for any given clusters, whose means are divided by their lengths to this power.
   [[nodiscard]] double score(int query, int set, const std::vector<std::int32_t>& partition, double lengthPower) const;
   /// All documents, the best first.
   [[nodiscard]] std::vector<int> ranking(int query, double poolFactor) const;
-  /// Of a query that has a judgement.
+  /// The query must have a judgement.
   [[nodiscard]] double ndcg(int query, double poolFactor) const;
 
   Corpus documents = Corpus::random(std::vector<std::int32_t>(30, 36), 32);

@@ -20,7 +20,7 @@
 namespace coppice {
 namespace {
 
-/// Every other kind gives way to it, and the explorer uses it only on its other thread.
+/// Every other kind of job gives way to this one, and the explorer never starts it on the main runner.
 constexpr JobKind holdingKind = JobKind::Show;
 
 void waitFor(const std::function<bool()>& condition, const char* what) {
