@@ -13,6 +13,7 @@ ROOT = Path(__file__).parents[2]
 BUILD = Path(os.environ.get("COPPICE_BUILD", ROOT / "build")).resolve()
 MANUAL = sorted((ROOT / "resources/docs").glob("*.md"))
 PAGES = [ROOT / "README.md", ROOT / "resources/sample/README.md", *MANUAL]
+SAMPLE_FILES = {"docs.h5": "sample.h5", "queries.h5": "sample-queries.h5", "qrels.txt": "sample-qrels.tsv"}
 FENCE = re.compile(r"^(?P<exempt><!-- not run: .*-->\n+)?```(?P<language>\w*)\n(?P<code>(?:.*\n)*?)```$", re.MULTILINE)
 
 # One process for a page, so that its Python blocks share their variables and see the files of its shell blocks.
@@ -58,7 +59,8 @@ def anchors_of(page):
 
 @pytest.mark.parametrize("page", [page for page in MANUAL if any(steps_of(page))], ids=name_of)
 def test_examples_run(page, tmp_path):
-    shutil.copy(ROOT / "resources/sample/sample.h5", tmp_path / "docs.h5")
+    for name, sample in SAMPLE_FILES.items():
+        shutil.copy(ROOT / "resources/sample" / sample, tmp_path / name)
     environment = os.environ | {
         "PATH": os.pathsep.join([str(BUILD / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]]),
         "PYTHONPATH": str(BUILD / "python"),
