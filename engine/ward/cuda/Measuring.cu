@@ -7,9 +7,9 @@
 namespace coppice::cuda {
 namespace {
 
-constexpr int threads = 256;
+constexpr int measuringThreads = 256;
 constexpr int rowLanes = 8;
-constexpr int rowsPerBlock = threads / rowLanes;
+constexpr int rowsPerBlock = measuringThreads / rowLanes;
 
 enum class Form : std::uint8_t { None, Halves, Floats, Doubles };
 
@@ -81,7 +81,8 @@ struct RowTeam {
 };
 
 template <typename Stored, Form Kind>
-__global__ void __launch_bounds__(threads) measureRows(const Batch batch, const Measuring out, int blocksPerSet) {
+__global__ void __launch_bounds__(measuringThreads)
+    measureRows(const Batch batch, const Measuring out, int blocksPerSet) {
   using Sum = std::conditional_t<Kind == Form::Doubles, double, Wide<Stored>>;
   const std::int64_t set = blockIdx.x / blocksPerSet;
   const Member member = batch.members[set];
@@ -164,7 +165,7 @@ __global__ void __launch_bounds__(reportThreads) startReports(const Batch batch,
 
 /// It errs towards doubt, since the host looks again at every set whose verdict would give a message.
 template <typename Stored>
-__global__ void __launch_bounds__(threads) testSquares(const Batch batch, int blocksPerSet) {
+__global__ void __launch_bounds__(measuringThreads) testSquares(const Batch batch, int blocksPerSet) {
   constexpr double roundingShare = 1e-5;
   constexpr int side = 16;
   const std::int64_t set = blockIdx.x / blocksPerSet;
@@ -199,9 +200,11 @@ void measureGroup(const Batch& batch, const Measuring& measuring, bool anySquare
   const auto blocksFor = [&](int rows) { return static_cast<int>(divideUp(std::max(measuring.mostRows, 1), rows)); };
   withStoredType(measuring.scalar, [&]<typename Stored>(Stored) {
     const auto kernel = measuringKernel<Stored>(measuring);
-    kernel<<<batch.sets * blocksFor(rowsPerBlock), threads, 0, stream>>>(batch, measuring, blocksFor(rowsPerBlock));
+    kernel<<<batch.sets * blocksFor(rowsPerBlock), measuringThreads, 0, stream>>>(batch, measuring,
+                                                                                  blocksFor(rowsPerBlock));
     startReports<<<batch.sets, reportThreads, 0, stream>>>(batch, measuring);
-    if (anySquare) testSquares<Stored><<<batch.sets * blocksFor(16), threads, 0, stream>>>(batch, blocksFor(16));
+    if (anySquare)
+      testSquares<Stored><<<batch.sets * blocksFor(16), measuringThreads, 0, stream>>>(batch, blocksFor(16));
   });
   check(cudaGetLastError(), "start reading the rows");
 }

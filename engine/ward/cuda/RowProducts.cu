@@ -7,7 +7,7 @@ namespace {
 
 constexpr int side = 32;
 constexpr int rowsPerThread = 4;
-constexpr int threads = side * side / rowsPerThread;
+constexpr int productThreads = side * side / rowsPerThread;
 
 /// A matrix that may be read transposed.
 struct Factor {
@@ -18,7 +18,7 @@ struct Factor {
 
   /// Copies `side` terms of `side` rows, with zeros past the ends.
   __device__ void copy(double (&tile)[side][side + 1], int firstRow, int firstTerm, int terms) const {
-    for (int i = threadIdx.x; i < side * side; i += threads) {
+    for (int i = threadIdx.x; i < side * side; i += productThreads) {
       const int row = termStep == 1 ? i / side : i % side;
       const int term = termStep == 1 ? i % side : i / side;
       const bool exists = firstRow + row < rows && firstTerm + term < terms;
@@ -58,7 +58,7 @@ __device__ double* rootOf(const RowProducts& job, std::int64_t set) {
   return job.roots + set * job.columns * job.columns;
 }
 
-__global__ void __launch_bounds__(threads) multiplyColumns(const Batch batch, const RowProducts job) {
+__global__ void __launch_bounds__(productThreads) multiplyColumns(const Batch batch, const RowProducts job) {
   const std::int64_t set = blockIdx.x;
   if (batch.rowsOf(set) <= job.columns) return;
   const Factor transposed{job.leaves + set * batch.capacity * job.columns, job.columns, 1, job.columns};
@@ -66,7 +66,7 @@ __global__ void __launch_bounds__(threads) multiplyColumns(const Batch batch, co
 }
 
 /// Replaces XᵀX by the upper triangle U for which it is UᵀU (Cholesky), a row at a time.
-__global__ void __launch_bounds__(threads) factorise(const Batch batch, const RowProducts job) {
+__global__ void __launch_bounds__(productThreads) factorise(const Batch batch, const RowProducts job) {
   if (batch.rowsOf(blockIdx.x) <= job.columns) return;
   const auto at = [&, root = rootOf(job, blockIdx.x)](std::int64_t row, int column) -> double& {
     return root[row * job.columns + column];
@@ -79,7 +79,7 @@ __global__ void __launch_bounds__(threads) factorise(const Batch batch, const Ro
     };
     // The nudge lets a singular XᵀX be factored.
     const double diagonal = sqrt(fmax(at(row, row) * (1 + 1e-12 * job.columns) - explained(row), DBL_MIN));
-    for (int column = threadIdx.x; column < job.columns; column += threads) {
+    for (int column = threadIdx.x; column < job.columns; column += productThreads) {
       if (column != row) at(row, column) = column > row ? (at(row, column) - explained(column)) / diagonal : 0;
     }
     __syncthreads();
@@ -88,7 +88,8 @@ __global__ void __launch_bounds__(threads) factorise(const Batch batch, const Ro
 }
 
 /// The rows of XUᵀ lie as far apart as those of XXᵀ, and are narrower where there are more leaves than columns.
-__global__ void __launch_bounds__(threads) multiplyRows(const Batch batch, const RowProducts job, int tilesPerSet) {
+__global__ void __launch_bounds__(productThreads)
+    multiplyRows(const Batch batch, const RowProducts job, int tilesPerSet) {
   const std::int64_t set = blockIdx.x / tilesPerSet;
   const Factor leaves{job.leaves + set * batch.capacity * job.columns, batch.rowsOf(set), job.columns, 1};
   const Factor right = leaves.rows <= job.columns ? leaves : Factor{rootOf(job, set), job.columns, job.columns, 1};
@@ -103,10 +104,10 @@ void writeRowProducts(const Batch& batch, const RowProducts& products, cudaStrea
   const auto across = static_cast<unsigned>(divideUp(std::min(batch.capacity, products.columns), side));
   const auto down = static_cast<int>(divideUp(batch.capacity, side));
   if (batch.capacity > products.columns) {
-    multiplyColumns<<<dim3(batch.sets, across, across), threads, 0, stream>>>(batch, products);
-    factorise<<<batch.sets, threads, 0, stream>>>(batch, products);
+    multiplyColumns<<<dim3(batch.sets, across, across), productThreads, 0, stream>>>(batch, products);
+    factorise<<<batch.sets, productThreads, 0, stream>>>(batch, products);
   }
-  multiplyRows<<<dim3(batch.sets * down, across), threads, 0, stream>>>(batch, products, down);
+  multiplyRows<<<dim3(batch.sets * down, across), productThreads, 0, stream>>>(batch, products, down);
   check(cudaGetLastError(), "start multiplying the rows");
 }
 

@@ -5,7 +5,7 @@
 namespace coppice::cuda {
 namespace {
 
-constexpr int rowWarps = 8;
+constexpr int scalingWarps = 8;
 
 /// One warp's leaf.
 template <typename Stored>
@@ -17,7 +17,7 @@ struct Leaf {
 
   __device__ Leaf(const Batch& batch, const Scaling& in, int blocksPerSet)
       : set(blockIdx.x / blocksPerSet),
-        index(blockIdx.x % blocksPerSet * rowWarps + threadIdx.x / warpLanes),
+        index(blockIdx.x % blocksPerSet * scalingWarps + threadIdx.x / warpLanes),
         leaves(batch.members[set].leavesUnder(in.metric)),
         isCentred(std::is_same_v<Stored, double> && in.metric != Metric::Precomputed) {
     if (in.doubles == nullptr) return;
@@ -68,10 +68,10 @@ __global__ void writeLeaves(const Batch batch, const Scaling in, const Points ou
 void writeScaled(const Batch& batch, const Scaling& scaling, const Points& points, cudaStream_t stream) {
   check(cudaMemsetAsync(scaling.largestBits, 0, batch.sets * sizeof(*scaling.largestBits), stream),
         "clear the workspace");
-  const auto blocks = static_cast<int>(divideUp(batch.capacity, rowWarps));
+  const auto blocks = static_cast<int>(divideUp(batch.capacity, scalingWarps));
   withStoredType(scaling.doubles != nullptr ? Scalar::Float64 : scaling.scalar, [&]<typename Stored>(Stored) {
-    findLargest<Stored><<<batch.sets * blocks, rowWarps * warpLanes, 0, stream>>>(batch, scaling, blocks);
-    writeLeaves<Stored><<<batch.sets * blocks, rowWarps * warpLanes, 0, stream>>>(batch, scaling, points, blocks);
+    findLargest<Stored><<<batch.sets * blocks, scalingWarps * warpLanes, 0, stream>>>(batch, scaling, blocks);
+    writeLeaves<Stored><<<batch.sets * blocks, scalingWarps * warpLanes, 0, stream>>>(batch, scaling, points, blocks);
   });
   check(cudaGetLastError(), "start scaling the rows");
 }

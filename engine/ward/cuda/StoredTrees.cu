@@ -4,7 +4,7 @@
 namespace coppice::cuda {
 namespace {
 
-constexpr int threads = 256;
+constexpr int treeThreads = 256;
 
 struct LinkageMatrix {
   const double* rows;
@@ -16,7 +16,7 @@ struct LinkageMatrix {
   [[nodiscard]] __device__ int sizeAt(int rank) const { return static_cast<int>(rows[4 * rank + 3]); }
 };
 
-__global__ void __launch_bounds__(threads) label(const Batch batch, std::byte* scratch) {
+__global__ void __launch_bounds__(treeThreads) label(const Batch batch, std::byte* scratch) {
   const Member member = batch.members[blockIdx.x];
   const LinkageMatrix tree{batch.treeOf(blockIdx.x)};
   const bool onChip = member.leaves <= leavesLabelledOnChip;
@@ -26,7 +26,7 @@ __global__ void __launch_bounds__(threads) label(const Batch batch, std::byte* s
 }
 
 __global__ void gatherHeights(const double* trees, std::int64_t merges, double* heights) {
-  const std::int64_t merge = std::int64_t{blockIdx.x} * threads + threadIdx.x;
+  const std::int64_t merge = std::int64_t{blockIdx.x} * treeThreads + threadIdx.x;
   if (merge < merges) heights[merge] = trees[4 * merge + 2];
 }
 
@@ -34,12 +34,12 @@ __global__ void gatherHeights(const double* trees, std::int64_t merges, double* 
 
 void labelStoredTrees(const Batch& batch, std::byte* scratch, cudaStream_t stream) {
   const int sharedBytes = std::min(batch.capacity, leavesLabelledOnChip) * labellingBytesPerRow;
-  label<<<batch.sets, threads, sharedBytes, stream>>>(batch, scratch);
+  label<<<batch.sets, treeThreads, sharedBytes, stream>>>(batch, scratch);
   check(cudaGetLastError(), "start cutting the trees");
 }
 
 void copyHeights(const double* trees, std::int64_t merges, double* heights, cudaStream_t stream) {
-  gatherHeights<<<divideUp(merges, threads), threads, 0, stream>>>(trees, merges, heights);
+  gatherHeights<<<divideUp(merges, treeThreads), treeThreads, 0, stream>>>(trees, merges, heights);
   check(cudaGetLastError(), "start gathering the heights");
 }
 
