@@ -22,14 +22,14 @@ QRect insideOf(const QRect& cell, int column) {
   return cell.adjusted(isCount ? 0 : cellPadding, 0, column == SetModel::Name ? -2 : -cellPadding, 0);
 }
 
-void drawText(QPainter& painter, const QRect& box, int alignment, const QString& text, const QColor& ink) {
-  painter.setPen(ink);
-  // Keep what tells names apart: both ends of a numbered name, or the last part of one such as "woodland/coppicing".
-  const bool isNumbered = !text.isEmpty() && text.back().isDigit();
-  const bool dropsPath = !isNumbered && painter.fontMetrics().horizontalAdvance(text) > box.width();
-  const QString kept = dropsPath ? text.section(u'/', -1, -1, QString::SectionSkipEmpty) : text;
-  const Qt::TextElideMode where = isNumbered ? Qt::ElideMiddle : Qt::ElideRight;
-  painter.drawText(box, alignment, painter.fontMetrics().elidedText(kept, where, box.width()));
+/// Keeps what tells names apart: both ends of a numbered name, or the last part of one such as "woodland/coppicing".
+QString shortenedName(const QString& name, const QFontMetrics& metrics, int width) {
+  if (!name.isEmpty() && name.back().isDigit()) return metrics.elidedText(name, Qt::ElideMiddle, width);
+  const QString last = name.section(u'/', -1, -1, QString::SectionSkipEmpty);
+  for (const QString& form : {name, "…/" + last}) {
+    if (metrics.elidedText(form, Qt::ElideRight, width) == form) return form;
+  }
+  return metrics.elidedText(last, Qt::ElideRight, width);
 }
 
 class Header : public QHeaderView {
@@ -74,7 +74,9 @@ public:
     if (index.column() == SetModel::Loss && figures.isTiny) ink = theme().muted;
     if (index.column() == SetModel::Loss && figures.loss > 0 && !figures.isTiny)
       drawBar(*painter, option.rect, figures.loss);
-    drawText(*painter, box, index.data(Qt::TextAlignmentRole).toInt(), index.data().toString(), ink);
+    painter->setPen(ink);
+    painter->drawText(box, index.data(Qt::TextAlignmentRole).toInt(),
+                      shortenedName(index.data().toString(), painter->fontMetrics(), box.width()));
     painter->restore();
   }
 
