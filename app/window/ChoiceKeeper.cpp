@@ -23,6 +23,11 @@ QString keyOf(const OpenedFile& file) {
   return result.absoluteFilePath() + '|' + QString::number(result.lastModified().toMSecsSinceEpoch());
 }
 
+bool isRereading(const Origin& input, const Origin& before) {
+  return keyOf(input) == keyOf(before) &&
+         (input.options.bfloat16 != before.options.bfloat16 || input.options.transpose != before.options.transpose);
+}
+
 QString absoluteText(const std::filesystem::path& path) {
   return path.empty() ? QString() : QFileInfo(textOf(path)).absoluteFilePath();
 }
@@ -80,6 +85,8 @@ std::optional<Choices> ChoiceKeeper::recall(const OpenedFile& file) {
     for (const QVariant& entry : preferences::keptFiles()) entries_[entry.toMap()["file"].toString()] = entry.toMap();
   }
   std::optional<Choices> kept = choicesIn(entries_.value(keyOf(file)));
+  // The pooling options were chosen for the file's numbers, so they do not survive reading those in another way.
+  if (kept && isRereading(file.source->origin(), noted_)) kept->pooling = file.usualPooling;
   if (kept || !file.provenance) return kept;
   // When a file of trees first opens, any choice that it does not store comes from those remembered for its input.
   kept = choicesIn(entries_.value(keyOf(file.source->origin())));
@@ -93,6 +100,7 @@ void ChoiceKeeper::note() {
   if (!explorer_.source()) return;
   const QString key = keyOf(explorer_.file());
   unsaved_ = entries_[key] = entryOf(key, explorer_.choices());
+  noted_ = explorer_.source()->origin();
   rest_.start();
 }
 

@@ -25,6 +25,8 @@ private:
   /// A copy of the preferences, by file, made when the first one opens. Later openings need not wait for a save.
   QHash<QString, QVariantMap> entries_;
   QVariantMap unsaved_;
+  /// The input whose choices were noted last.
+  Origin noted_;
   /// Delays saving until the choices stop changing, since the slider changes them at every step.
   QTimer rest_;
 };

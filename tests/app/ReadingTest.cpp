@@ -78,6 +78,7 @@ private slots:
     driver.click(driver.find<QPushButton>("remedy"));
     driver.settle();
     QCOMPARE(partitionOf(driver.cut()), partitionOf(oracleTree(rounded), 15));
+    QCOMPARE(driver.find<QAbstractButton>("pooling").text(), "bfloat16, means");
     QCOMPARE(driver.notice(), "");
   }
 
