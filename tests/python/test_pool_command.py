@@ -45,7 +45,7 @@ def test_a_budget_counts_only_the_sets_that_are_written():
 @pytest.mark.parametrize(
     "options, cause",
     [
-        ("--budget 10 --protect 1", "The least is 11"),
+        ("--budget 10 --protect 1", "At least 11 vectors"),
         ("--budget 1%", "1 (1%) is too small"),
         *((f"--budget {text}", "--budget") for text in ["0", "2.5", "100.000", "1,000", "101%", "nan", "%"]),
         ("--budget 50 --shard 0/2", "--trees"),

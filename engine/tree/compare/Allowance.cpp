@@ -20,7 +20,7 @@ double medianOf(std::vector<double> values) {
   return *middle;
 }
 
-/// Short rows take on rounding from the others, so none counts as shorter than the median row.
+/// The rows' lengths, but none less than the median: a short row's distances carry the rounding of the longer rows.
 std::vector<double> roundedLengths(const SetView& leaves) {
   std::vector<double> lengths(leaves.rows);
   std::vector<double> numbers(leaves.columns);
@@ -37,7 +37,7 @@ std::vector<double> roundedLengths(const SetView& leaves) {
   return lengths;
 }
 
-/// Either triangle may have been read, so a row is as uncertain as the two disagree about it.
+/// For each row, the largest gap between D[i, j] and D[j, i]. The other program may have read either of the two.
 std::vector<double> asymmetries(const SetView& matrix) {
   constexpr std::int32_t band = 64;
   std::vector<double> gaps(matrix.rows);
@@ -96,8 +96,8 @@ std::vector<double> floorsOfLeaves(const SetView& leaves, Metric metric, Scalar 
   return floors;
 }
 
-/// Where distances are unbounded, the top height may be an outlier's. Elsewhere the median may be that of repeated
-/// rows.
+/// Under `euclidean` this is the median height, as one outlier can make the top huge. Under the other metrics it is the
+/// top, as repeated rows can make the median tiny.
 double typicalHeight(const Linkage& tree, Metric metric) {
   std::vector<double> heights;
   for (const Merge& merge : tree.merges) {

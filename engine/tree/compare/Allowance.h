@@ -27,9 +27,9 @@ public:
   [[nodiscard]] bool allowsHeight(std::int32_t row, double height, double between) const;
 
 private:
-  /// For each merge, what rounding its rows can do to a distance of any size.
+  /// For each merge, its floor: how far the rounding of its rows can move a distance, however small that distance is.
   std::vector<double> floors_;
-  /// No floor counts for more: rounding that is as large as the tree's own heights has destroyed the tree.
+  /// The most that a floor is allowed to excuse. Rounding as large as the tree's own heights has destroyed the tree.
   double ceiling_;
   bool repeatsRound_;
   PrintRounding printed_;

@@ -6,14 +6,13 @@ namespace coppice {
 namespace {
 
 std::string_view sourceOf(Metric metric) {
-  constexpr std::array<std::string_view, allMetrics.size()> sources{
-      "cosine distances",
-      "Euclidean distances",
-      "Euclidean distances of normalised vectors",
-      "the square matrix as observations",
-      "the input as a matrix of distances",
-      "1 minus the products of the rows as stored",
-      "the square matrix of the rows as stored, as observations"};
+  constexpr std::array<std::string_view, allMetrics.size()> sources{"cosine distances",
+                                                                    "Euclidean distances",
+                                                                    "Euclidean distances of normalised vectors",
+                                                                    "the rows of the square matrix of cosine distances",
+                                                                    "the input as a matrix of distances",
+                                                                    "1 minus the products of the rows as stored",
+                                                                    "the rows of the square matrix 1 - X @ X.T"};
   return sources.at(static_cast<std::size_t>(metric));
 }
 
@@ -47,7 +46,8 @@ std::string explainDifference(const Comparison& comparison, const Recipe& ours) 
   if (comparison.theirProtect != ours.protect) {
     text = fmt::format("Their tree leaves out {} of the rows, and ours {}.", comparison.theirProtect, ours.protect);
   } else {
-    text = fmt::format("Row {} is their first merge that is not Ward's here.", comparison.firstDifference.value_or(0));
+    text = fmt::format("Their merge {} is the first that Ward's method would not make on these distances.",
+                       comparison.firstDifference.value_or(0));
   }
   if (comparison.making) return text + " " + describe(*comparison.making, ours);
   if (comparison.roundedRecipe) {
@@ -63,7 +63,7 @@ std::string explainDifference(const Comparison& comparison, const Recipe& ours) 
 
 std::string explain(const Comparison& comparison, const Recipe& ours) {
   if (comparison.ourFault) {
-    return fmt::format("Their tree is Ward's, but Coppice's own fails the replay at row {}. Trust theirs.",
+    return fmt::format("Their tree is Ward's, but Coppice's own fails the replay at merge {}. Trust theirs.",
                        *comparison.ourFault);
   }
   if (comparison.verdict == Verdict::Identical) return "Both trees have the same clusters at the same heights.";

@@ -22,7 +22,7 @@ double maxHeightError(const Linkage& ours, const Linkage& theirs) {
   return widest;
 }
 
-/// A quick test that needs no distances. Where it fails, the replay has the last word.
+/// A quick test that needs no distances. If it fails, the replay decides.
 bool heightsAgree(const Linkage& ours, const ForeignTree& theirs, std::span<const NodeId> twins, Metric metric) {
   for (NodeId node = ours.leaves; node < ours.nodes(); ++node) {
     const double height = theirs.tree.heightOf(node);

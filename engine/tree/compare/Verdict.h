@@ -34,7 +34,8 @@ struct Comparison {
   std::optional<Making> making;
   /// Where none matches: the recipe that does once its products are rounded to the 16 bits of the set, if any.
   std::optional<Recipe> roundedRecipe;
-  /// Where only theirs passes the replay, the fault is ours, and calling the trees equivalent must not hide it.
+  /// The merge at which our own tree fails the replay, if theirs passes. The verdict is then `Equivalent`, so show
+  /// this.
   RejectedMerge ourFault;
 };
 

@@ -37,8 +37,9 @@ double heightForBudget(const Budget& budget, std::span<double> heights, std::int
   if (merges <= 0) return 0;
   if (merges > std::ssize(heights)) {
     const std::string share = budget.kind == Budget::Kind::Percent ? fmt::format(" ({})", textOf(budget)) : "";
-    throw Error("A budget of {}{} is too small. The least is {}: a vector for each tree and each protected row.",
-                budget.vectorsOf(rows), share, rows - std::ssize(heights));
+    throw Error(
+        "A budget of {}{} is too small. At least {} vectors must stay: one for each set, and every protected row.",
+        budget.vectorsOf(rows), share, rows - std::ssize(heights));
   }
   const auto last = heights.begin() + (merges - 1);
   std::nth_element(heights.begin(), last, heights.end());

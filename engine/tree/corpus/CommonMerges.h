@@ -31,7 +31,7 @@ struct CommonMerge {
 };
 
 struct CommonMerges {
-  /// Minor pairs come last. Within each part, those merged in most sets do.
+  /// Minor pairs come after the others. Within each part, the pairs that merge in the most sets come first.
   std::vector<CommonMerge> pairs;
   /// How many sets were looked at, of how many with a tree. A large corpus is sampled evenly.
   std::int64_t setsCounted = 0;

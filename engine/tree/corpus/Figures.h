@@ -14,7 +14,7 @@ struct SetFigures {
   /// Its clusters and its protected rows.
   std::int32_t kept = 0;
   float loss = 0;
-  /// In a tree of so few leaves any merge is most of the tree, so its loss is large and says little.
+  /// It has so few leaves that any merge is much of its tree. Its loss is then large, and says little.
   bool isTiny = false;
 
   [[nodiscard]] bool hasTree() const { return state == State::Good || state == State::Warned; }

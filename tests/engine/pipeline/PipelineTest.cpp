@@ -150,7 +150,7 @@ private slots:
     QCOMPARE(runWithWrongCard("link in.h5 -o right.h5 --backend cpu --verify").first, 0);
     const auto [status, said] = runWithWrongCard("compare in.h5 right.h5 --backend cuda");
     QCOMPARE(status, 1);
-    QVERIFY2(said.contains("Coppice's own fails the replay at row 10"), qPrintable(said));
+    QVERIFY2(said.contains("Coppice's own fails the replay at merge 10"), qPrintable(said));
   }
 
   /// A network file system reports a full disk on closing. Here closing fails because it has been done already.
