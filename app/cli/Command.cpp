@@ -9,6 +9,12 @@ void sayHowItWasRead(const Source& source) {
   for (const InputWarning& warning : source.warnings()) warn(warning.text);
 }
 
+std::string endOfClosingLine(const EngineStatus& engine, std::int64_t setsLeftOut) {
+  std::string text = engine.reason.empty() ? "" : fmt::format(" ({})", engine.reason);
+  if (setsLeftOut > 0) text += fmt::format("; {} left out", countOf(setsLeftOut, "bad set"));
+  return text + '.';
+}
+
 std::string sizeOf(std::int64_t bytes) {
   if (bytes < 1000) return countOf(bytes, "byte");
   constexpr std::array units{"kB", "MB", "GB", "TB"};

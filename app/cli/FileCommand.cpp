@@ -1,8 +1,11 @@
 #include "cli/FileCommand.h"
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 
 #include "cli/Console.h"
+#include "io/Names.h"
 
 namespace coppice {
 
@@ -11,7 +14,7 @@ void addFileOptions(CLI::App& parser, FileRequest& request, const char* outputHe
   parser.add_option("-o,--output", request.output, outputHelp)->required()->type_name("OUT");
   parser.add_option("--labels", request.labels, "Also write each row's token and cluster as CSV")->type_name("FILE");
   parser.add_option("--shard", request.shard, "Do only part I of N, from 0, for merge to join")->type_name("I/N");
-  parser.add_flag("--verify", request.verify, "Replay every tree in float64 on the CPU");
+  parser.add_flag("--verify", request.verify, "Check every tree again in float64 on the CPU");
   addInputOptions(parser, request.settings);
   addTreeOptions(parser, request.settings);
   addCutOptions(parser, request.settings);
@@ -19,7 +22,7 @@ void addFileOptions(CLI::App& parser, FileRequest& request, const char* outputHe
 }
 
 OutputFormat formatOf(const std::string& output, std::initializer_list<Ending> offered) {
-  const std::string ending = CLI::detail::to_lower(std::filesystem::path(output).extension());
+  const std::string ending = suffixOf(output);
   if (const auto* kind = std::ranges::find(offered, ending, &Ending::ending); kind != offered.end()) {
     return kind->format;
   }
@@ -56,9 +59,7 @@ std::string closingLine(const FileJob& job, const FileSummary& summary) {
   if (job.settings.budget) line += fmt::format(" at height {}", summary.cut.value);
   line += fmt::format(" in {:.2f} s ", secondsSinceStart());
   line += job.trees != nullptr ? "with the trees of " + job.treesPath.string() : "on " + summary.engine.name;
-  if (!summary.engine.reason.empty()) line += fmt::format(" ({})", summary.engine.reason);
-  if (summary.skipped > 0) line += fmt::format("; {} left out", countOf(summary.skipped, "bad set"));
-  return line + '.';
+  return line + endOfClosingLine(summary.engine, summary.skipped);
 }
 
 }  // namespace coppice

@@ -91,7 +91,7 @@ void show(const Json& facts, bool asJson) {
 }  // namespace
 
 Command addInfo(CLI::App& program) {
-  CLI::App* parser = program.add_subcommand("info", "Say how a file is understood, or how it was made");
+  CLI::App* parser = program.add_subcommand("info", "Say what Coppice finds in a file, or how it made a result");
   const auto request = std::make_shared<InfoRequest>();
   parser->add_option("IN", request->input, "A file or folder of embeddings, or a file of trees")
       ->required()

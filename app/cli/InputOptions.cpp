@@ -7,17 +7,18 @@ namespace coppice {
 void addInputOptions(CLI::App& command, Settings& settings) {
   const char* group = "Input";
   InputOptions& input = settings.input;
-  command.add_option("--dataset", input.dataset, "The dataset or group that holds the vectors")
+  command.add_option("--dataset", input.dataset, "The array or HDF5 group that holds the vectors")
       ->type_name("PATH")
       ->group(group);
   command
       .add_option_function<std::string>(
           "--lengths", [&input](const std::string& path) { input.lengths = path; },
-          "The rows in each set, as .npy or a JSON list")
+          "The number of rows in each set, as .npy or a JSON list")
       ->type_name("FILE")
       ->group(group);
   command.add_flag("--keep-padding", input.keepPadding, "Keep all-zero rows at either end of each set")->group(group);
-  command.add_flag("--transpose", input.transpose, "Reverse the axes, as R, Julia and MATLAB do")->group(group);
+  command.add_flag("--transpose", input.transpose, "Reverse the axes, for arrays from R, Julia and MATLAB")
+      ->group(group);
   command
       .add_option_function<std::int32_t>(
           "--layer", [&input](std::int32_t layer) { input.layer = layer; },
@@ -25,7 +26,8 @@ void addInputOptions(CLI::App& command, Settings& settings) {
       ->type_name("I")
       ->group(group);
   command.add_flag("--bfloat16", input.bfloat16, "Read 16-bit integers as the bits of bfloat16")->group(group);
-  command.add_flag("--skip-bad", settings.skipBad, "Leave bad sets out, with a warning")->group(group);
+  command.add_flag("--skip-bad", settings.skipBad, "Leave out sets that have a NaN, cannot be read or are too large")
+      ->group(group);
 }
 
 std::vector<std::string> argumentsOf(const InputOptions& input) {

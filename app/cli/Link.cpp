@@ -21,7 +21,7 @@ ExitStatus run(const FileRequest& request, const Progress& progress) {
 }  // namespace
 
 Command addLink(CLI::App& program) {
-  CLI::App* parser = program.add_subcommand("link", "Write each set's Ward tree and labels");
+  CLI::App* parser = program.add_subcommand("link", "Cluster each set's rows, and write its Ward tree and labels");
   const auto request = std::make_shared<FileRequest>();
   addFileOptions(*parser, *request, "The trees: CSV for .csv, Newick for .nwk, otherwise HDF5");
   return {parser, [request](const Progress& progress) { return run(*request, progress); }};

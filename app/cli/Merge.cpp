@@ -3,6 +3,7 @@
 #include "cli/Command.h"
 #include "cli/Console.h"
 #include "io/MergeShards.h"
+#include "io/Names.h"
 
 namespace coppice {
 namespace {
@@ -13,7 +14,7 @@ struct MergeRequest {
 };
 
 ExitStatus run(const MergeRequest& request, const Progress& progress) {
-  const std::string ending = CLI::detail::to_lower(std::filesystem::path(request.output).extension());
+  const std::string ending = suffixOf(request.output);
   if (ending == ".csv" || ending == ".npy" || ending == ".nwk") throw Error("{}: merge writes HDF5.", request.output);
   const std::vector<std::filesystem::path> parts(request.parts.begin(), request.parts.end());
   const MergeSummary summary = mergeShards(parts, request.output, progress);
@@ -26,7 +27,7 @@ ExitStatus run(const MergeRequest& request, const Progress& progress) {
 }  // namespace
 
 Command addMerge(CLI::App& program) {
-  CLI::App* parser = program.add_subcommand("merge", "Join the shards of link or pool");
+  CLI::App* parser = program.add_subcommand("merge", "Join the files that link or pool wrote with --shard");
   const auto request = std::make_shared<MergeRequest>();
   parser->add_option("PART", request->parts, "Every shard's HDF5 file, in any order")->required()->type_name("");
   parser->add_option("-o,--output", request->output, "The merged HDF5 file")->required()->type_name("OUT");

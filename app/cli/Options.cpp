@@ -1,5 +1,7 @@
 #include "cli/Options.h"
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <cmath>
 
@@ -41,7 +43,7 @@ void addTreeOptions(CLI::App& command, Settings& settings) {
       ->check(CLI::IsMember(names))
       ->type_name("NAME")
       ->group("Tree");
-  command.add_option("--protect", settings.recipe.protect, "Keep each set's first P rows out of its tree")
+  command.add_option("--protect", settings.recipe.protect, "Never merge the first P rows of a set, such as [CLS]")
       ->transform(atLeast(0))
       ->type_name("P")
       ->group("Tree");
@@ -52,19 +54,20 @@ void addCutOptions(CLI::App& command, Settings& settings) {
   auto* clusters =
       addCut<std::int32_t>(command, "--clusters", Clusters, settings.cut, "At most K clusters in each set");
   auto* factor =
-      addCut<double>(command, "--pool-factor", PoolFactor, settings.cut, "A cluster for F rows (default: 2)");
+      addCut<double>(command, "--pool-factor", PoolFactor, settings.cut, "One cluster for every F rows (default: 2)");
   auto* height = addCut<double>(command, "--height", Height, settings.cut, "Make every merge up to height H");
-  clusters->transform(atLeast(1))->type_name("K");
-  factor->transform(atLeast(1))->type_name("F")->excludes(clusters);
-  height->transform(atLeast(0))->type_name("H")->excludes(clusters, factor);
+  // Unlike `type_name`, `option_text` keeps the help from listing what each excludes, which the heading says already.
+  clusters->transform(atLeast(1))->option_text("K");
+  factor->transform(atLeast(1))->option_text("F")->excludes(clusters);
+  height->transform(atLeast(0))->option_text("H")->excludes(clusters, factor);
 
   const auto setBudget = [&settings](const std::string& text) {
     settings.budget = parseBudget(text);
     if (settings.budget) return;
     throw CLI::ValidationError("--budget", "needs a number of vectors, or a percentage such as 25%, not " + text);
   };
-  command.add_option_function<std::string>("--budget", setBudget, "One height that keeps at most V vectors, or V%")
-      ->type_name("V")
+  command.add_option_function<std::string>("--budget", setBudget, "Keep at most V vectors of the whole file, or V%")
+      ->option_text("V")
       ->group("Cut (one of)")
       ->excludes(clusters, factor, height);
 }
@@ -101,7 +104,7 @@ void addEngineOptions(CLI::App& command, Settings& settings) {
   const auto set = [&engine](const std::string& name) {
     engine.backend = static_cast<BackendChoice>(std::ranges::find(backendNames(), name) - backendNames().begin());
   };
-  command.add_option_function<std::string>("--backend", set, "Where to link (default: auto)")
+  command.add_option_function<std::string>("--backend", set, "Where to compute (default: auto)")
       ->check(CLI::IsMember(backendNames()))
       ->type_name("NAME")
       ->group("Engine");

@@ -33,7 +33,7 @@ void requireSameRecipe(const PoolRequest& request, const Recipe& stored) {
 
 void pool(const PoolRequest& request, const Source& source, FileJob job, const Progress& progress) {
   sayHowItWasRead(source);
-  if (productOf(source.path()) == Product::Pooled) {
+  if (source.isPooled()) {
     warn(fmt::format("{} is already pooled. Pooling the original vectors once gives better clusters and means.",
                      request.input));
   }
@@ -83,8 +83,8 @@ void addQualityOptions(CLI::App& parser, PoolRequest& request) {
     request.quality = share->value / 100;
   };
   CLI::Option* quality =
-      parser.add_option_function<std::string>("--keep-quality", set, "The fewest vectors that keep P% of the quality")
-          ->type_name("P%")
+      parser.add_option_function<std::string>("--keep-quality", set, "Pool as far as keeps P% of the search quality")
+          ->option_text("P%")
           ->group("Cut (one of)")
           ->excludes("--clusters", "--pool-factor", "--height", "--budget", "--trees");
   addSearchOptions(parser, request.search);
@@ -94,7 +94,7 @@ void addQualityOptions(CLI::App& parser, PoolRequest& request) {
 }  // namespace
 
 Command addPool(CLI::App& program) {
-  CLI::App* parser = program.add_subcommand("pool", "Write the mean vector of each cluster");
+  CLI::App* parser = program.add_subcommand("pool", "Cluster each set's rows, and write each cluster's mean vector");
   const auto request = std::make_shared<PoolRequest>();
   request->parser = parser;
   addFileOptions(*parser, *request, "The pooled vectors: OUT.npy with OUT.doclens.npy, otherwise HDF5");

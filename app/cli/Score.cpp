@@ -5,6 +5,7 @@
 #include "cli/ScoreTable.h"
 #include "cli/SearchRequest.h"
 #include "compute/Parallel.h"
+#include "io/Names.h"
 #include "io/OutputFile.h"
 #include "pipeline/score/Chart.h"
 #include "pipeline/score/ReportFiles.h"
@@ -23,7 +24,7 @@ struct ScoreRequest {
 };
 
 void requireEnding(const std::string& path, std::string_view ending, std::string_view what) {
-  const std::string actual = CLI::detail::to_lower(std::filesystem::path(path).extension());
+  const std::string actual = suffixOf(path);
   if (!actual.empty() && actual != ending) throw Error("{}: {}, so it should end in {}.", path, what, ending);
 }
 
@@ -32,11 +33,9 @@ std::vector<std::filesystem::path> outputsOf(const ScoreRequest& request) {
   requireEnding(request.chart, ".svg", "the chart is drawn as SVG");
   std::vector<std::filesystem::path> outputs;
   for (const std::string& path : {request.csv, request.chart, request.run}) {
-    if (path.empty()) continue;
-    const auto isSame = [&](const std::filesystem::path& earlier) { return isSameFile(earlier, path); };
-    if (std::ranges::any_of(outputs, isSame)) throw Error("{} is named for two outputs.", path);
-    outputs.emplace_back(path);
+    if (!path.empty()) outputs.emplace_back(path);
   }
+  requireDistinctOutputs(outputs);
   return outputs;
 }
 
@@ -55,13 +54,9 @@ std::string captionOf(const Settings& settings) {
 }
 
 std::string closingLine(const Source& source, const ScoredFile& scored) {
-  const ScoreReport& report = scored.report;
-  std::string line = fmt::format("Scored {} at {} in {:.2f} s on {}", countOf(scored.sets, "set"),
-                                 countOf(std::ssize(report.cuts), "cut"), secondsSinceStart(), scored.engine.name);
-  if (!scored.engine.reason.empty()) line += fmt::format(" ({})", scored.engine.reason);
-  if (scored.sets < source.size())
-    line += fmt::format("; {} left out", countOf(source.size() - scored.sets, "bad set"));
-  return line + '.';
+  return fmt::format("Scored {} at {} in {:.2f} s on {}{}", countOf(scored.sets, "set"),
+                     countOf(std::ssize(scored.report.cuts), "cut"), secondsSinceStart(), scored.engine.name,
+                     endOfClosingLine(scored.engine, source.size() - scored.sets));
 }
 
 ExitStatus run(const ScoreRequest& request, bool hasCut, const Progress& progress) {
@@ -111,7 +106,7 @@ Command addScore(CLI::App& program) {
   addInputOptions(*parser, request->settings);
   addTreeOptions(*parser, request->settings);
   addCutOptions(*parser, request->settings);
-  parser->get_option("--pool-factor")->description("A cluster for F rows (with no cut: the whole curve)");
+  parser->get_option("--pool-factor")->description("One cluster for every F rows (default: score 24 cuts)");
   addPoolingOptions(*parser, request->settings);
   addEngineOptions(*parser, request->settings);
   return {parser, [request, parser](const Progress& progress) {

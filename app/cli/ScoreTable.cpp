@@ -1,5 +1,7 @@
 #include "cli/ScoreTable.h"
 
+#include <fmt/format.h>
+
 #include "cli/Command.h"
 #include "tree/CutText.h"
 

@@ -42,11 +42,11 @@ void addSearchOptions(CLI::App& command, SearchRequest& request) {
   const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
     return command.add_option(name, value, help)->type_name(type)->group("Search");
   };
-  auto* queries = add("--queries", request.queries, "Q", "A set of vectors for each query (default: probes from IN)");
+  auto* queries = add("--queries", request.queries, "Q", "The queries' embeddings (default: rows sampled from IN)");
   add("--qrels", request.judgements, "FILE", "Relevance judgements, as TREC or BEIR has them")->needs(queries);
   add("--query-dataset", request.queryDataset, "PATH", "As --dataset, for the queries")->needs(queries);
   add("--query-lengths", request.queryLengths, "FILE", "As --lengths, for the queries")->needs(queries);
-  add("--top", request.top, "K", "The depth of nDCG and overlap, up to 100 (default: 10)")
+  add("--top", request.top, "K", "Count the top K results in nDCG and overlap (default: 10, at most 100)")
       ->transform(atLeast(1))
       ->check(CLI::Range(1, rankingDepth).description(""));
 }

@@ -9,7 +9,10 @@ namespace {
 
 ExitStatus run(int argc, char** argv) {
   const Progress progress{stopOnSignal(), showProgress};
-  CLI::App program("Ward trees and token pooling for sets of embeddings.", "coppice-cli");
+  CLI::App program(
+      "Shrinks token embeddings by pooling similar vectors, and says what that costs in search quality.\n"
+      "A set is one document's vectors, and a row is one of them. Start with: coppice-cli score IN",
+      "coppice-cli");
   program.set_version_flag("--version", "Coppice " COPPICE_VERSION);
   program.require_subcommand(0, 1);
   const std::vector<Command> commands{addInfo(program),  addLink(program),    addPool(program),

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/SetView.h"
+#include "io/Checksum.h"
 
 namespace coppice {
 
@@ -14,7 +15,7 @@ using Shape = std::vector<std::int64_t>;
 /// Such as "[3, 30, 24]".
 [[nodiscard]] std::string textOf(const Shape& shape);
 
-/// Throws unless what lies at `place` has the shape `wanted`, of an entry for each `what`.
+/// Throws unless the array at `place` has the shape `wanted`. The message asks for "an entry for each `what`".
 void requireShape(const std::string& place, const Shape& shape, const Shape& wanted, std::string_view what);
 
 /// How a file stores one element.
@@ -26,7 +27,7 @@ struct ElementType {
 
   [[nodiscard]] bool isInteger() const { return kind == Kind::Signed || kind == Kind::Unsigned; }
   [[nodiscard]] bool isNumber() const { return kind != Kind::Text && kind != Kind::Other; }
-  /// How such numbers are held once read: floats as they are, integers as a float wide enough for them.
+  /// The type that such numbers have once read. Floats keep theirs, and integers become a float that is wide enough.
   [[nodiscard]] Scalar scalar() const;
   /// NumPy's name, such as "float16".
   [[nodiscard]] std::string name() const;
@@ -34,12 +35,18 @@ struct ElementType {
   bool operator==(const ElementType&) const = default;
 };
 
+/// Where numbers start in a file, so that they can be read without their container, and the checksum that covers them.
+struct FilePosition {
+  std::int64_t offset = 0;
+  Checksum checksum;
+};
+
 /// An array in a container. Elements count in C order. Several threads may read at once.
 class Array {
 public:
   virtual ~Array() = default;
 
-  /// Its place, for messages: "docs.h5: /embeddings" or "docs.npy".
+  /// How messages name it: "docs.h5: /embeddings" or "docs.npy".
   [[nodiscard]] const std::string& place() const { return place_; }
   [[nodiscard]] const Shape& shape() const { return shape_; }
   [[nodiscard]] ElementType type() const { return type_; }
@@ -61,8 +68,8 @@ public:
   /// Copies a run of numbers just as the file holds them.
   virtual void readStored(std::int64_t first, std::int64_t count, std::byte* out) const = 0;
 
-  /// The byte at which it starts, if it lies in the container's own file in one piece and in C order.
-  [[nodiscard]] virtual std::optional<std::int64_t> storedAt() const { return std::nullopt; }
+  /// Where it starts, if it lies in the container's own file in one piece and in C order.
+  [[nodiscard]] virtual std::optional<FilePosition> storedAt() const { return std::nullopt; }
   /// Why the way it is stored makes it slow to read in order, and what to do; usually empty.
   [[nodiscard]] virtual std::string storageAdvice() const { return {}; }
   /// Whether threads that read different parts get done sooner than one that reads them in order.

@@ -23,9 +23,10 @@ public:
 
   [[nodiscard]] bool readsInParallel() const override { return !slabs_ && base_->readsInParallel(); }
 
-  [[nodiscard]] std::optional<std::int64_t> storedAt() const override {
+  [[nodiscard]] std::optional<FilePosition> storedAt() const override {
     const auto start = base_->storedAt();
-    return start && !slabs_ ? std::optional(*start + strides_.offset * type().bytes) : std::nullopt;
+    if (!start || slabs_) return std::nullopt;
+    return FilePosition{start->offset + strides_.offset * type().bytes, start->checksum};
   }
 
   [[nodiscard]] std::string storageAdvice() const override {
@@ -49,7 +50,7 @@ private:
 
   [[nodiscard]] std::int64_t stepBytes() const { return size() / shape()[0] * type().bytes; }
 
-  /// Where the first axis is the one stored together, a slab needs many steps of it for its reads to be long.
+  /// If neighbours along the first axis lie side by side, as in Fortran order, only a deep slab makes for long reads.
   [[nodiscard]] std::int64_t slabBytes() const {
     const std::int64_t steps = leastGapBytes / type().bytes / std::max<std::int64_t>(strides_.steps[0], 1);
     return std::clamp<std::int64_t>(std::min(stepBytes(), mostSlabBytes) * steps, 1 << 20, mostSlabBytes);

@@ -22,11 +22,11 @@ struct Strides {
   void take(std::size_t axis, std::int64_t index);
 };
 
-/// How a view lies in the array underneath it, or how any other array lies in itself.
+/// For a view, its strides in the array underneath. For any other array, those of C order.
 [[nodiscard]] Strides stridesOf(const Array& array);
 
-/// The same elements in another arrangement, which is a change to `stridesOf(*array)` and stays within the array.
-/// A `type` of the same size reads their bits anew. Nothing is read until it is asked for.
+/// The array's elements in another arrangement. Get `strides` by changing `stridesOf(*array)`, and keep them within the
+/// array. A `type` of the same size reinterprets the bits. Nothing is read until it is asked for.
 [[nodiscard]] std::unique_ptr<Array> viewOf(std::unique_ptr<Array> array, Strides strides,
                                             std::optional<ElementType> type = {});
 

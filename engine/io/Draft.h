@@ -4,8 +4,8 @@
 
 namespace coppice {
 
-/// A hidden file beside an output's destination, which is removed again unless it is renamed. It is locked for as long
-/// as this lives, and that is how other runs tell it from the draft of a run that was killed.
+/// A hidden file beside an output's destination. It is removed again unless it is renamed. It stays locked as long as
+/// this object lives, so other runs can tell it from a draft that a killed run left behind.
 class Draft {
 public:
   /// Also removes the drafts that killed runs left for this destination. Throws `std::system_error`, as do the others.

@@ -26,7 +26,8 @@ struct FileStamp {
 
 [[nodiscard]] FileStamp stampOf(const std::filesystem::path& path);
 
-/// Throws if the file has been written to or replaced. One that is gone has not been: it is still open, or fails to be.
+/// Throws if the file has been written to or replaced. A deleted file passes: either it is still open and
+/// unchanged, or opening it fails with a message of its own.
 void requireUnchanged(const FileStamp& file);
 
 }  // namespace coppice

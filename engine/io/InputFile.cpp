@@ -3,27 +3,11 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <system_error>
 
 #include "core/Error.h"
 
 namespace coppice {
-
-FileKind kindOfFile(const std::filesystem::path& path) {
-  const InputFile file(path);
-  if (file.size() == 0) throw Error("{} is empty.", path.string());
-  return kindOfFile(file);
-}
-
-FileKind kindOfFile(const InputFile& file) {
-  if (file.text(0, 6) == "\x93NUMPY") return FileKind::Npy;
-  // HDF5 may follow a block of the user's own, as in MATLAB's files.
-  for (std::int64_t offset = 0; offset < file.size(); offset = std::max<std::int64_t>(512, 2 * offset)) {
-    if (file.text(offset, 8) == "\x89HDF\r\n\x1a\n") return FileKind::Hdf5;
-  }
-  return FileKind::Other;
-}
 
 // Without O_NONBLOCK, opening a pipe would wait for its writer.
 InputFile::InputFile(std::filesystem::path path)

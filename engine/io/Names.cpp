@@ -55,6 +55,10 @@ std::string lowerCase(std::string_view text) {
   return lower;
 }
 
+std::string suffixOf(const std::filesystem::path& path) {
+  return lowerCase(path.extension().string());
+}
+
 bool isInside(std::string_view path, std::string_view group) {
   return path.size() > group.size() && path.starts_with(group) && path[group.size()] == '/';
 }

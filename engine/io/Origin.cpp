@@ -27,7 +27,7 @@ std::string nameAt(const Json& json, const std::string& key) {
   return {bytes.begin(), bytes.end()};
 }
 
-/// An origin from a result does not list them, so the input is opened if it is still there.
+/// Every file that the input reaches. A result does not store them, so its input is opened if it is still there.
 std::shared_ptr<const std::vector<FileStamp>> filesOf(const Origin& input) {
   if (input.files) return input.files;
   InputOptions options = input.options;

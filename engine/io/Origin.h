@@ -34,7 +34,7 @@ struct FileStamp;
 struct Origin {
   std::filesystem::path path;
   InputOptions options;
-  /// Of the sets' sizes and a sample of the bytes, so it holds for a copy of the file.
+  /// A hash of the sets' sizes and a sample of the bytes, so a copy of the file has the same one.
   std::string fingerprint;
   /// Seconds since 1970. A later time with the same fingerprint means a copy, or an edit that the sample missed.
   std::int64_t modified = 0;

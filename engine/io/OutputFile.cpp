@@ -70,7 +70,8 @@ void OutputFile::append(std::string_view bytes) {
 }
 
 void OutputFile::close() {
-  // Closing a copy of the descriptor reports what closing it would, and keeps the draft locked.
+  // Some write errors show only on closing. Closing a copy of the descriptor shows them too, and keeps the draft
+  // locked.
   const int copy = ::fcntl(draft_->descriptor(), F_DUPFD_CLOEXEC, 0);
   if (copy < 0 || ::close(copy) != 0) failToWrite(target_);
   // Otherwise the rename could reach the disk before the bytes, and a power cut would lose both the old and the new.
@@ -92,6 +93,14 @@ void OutputFile::commit() {
 bool isSameFile(const fs::path& a, const fs::path& b) {
   std::error_code missing;
   return fs::equivalent(a, b, missing) || (!a.empty() && resolved(a) == resolved(b));
+}
+
+void requireDistinctOutputs(std::span<const fs::path> outputs) {
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    for (const fs::path& earlier : outputs.first(i)) {
+      if (isSameFile(earlier, outputs[i])) throw Error("{} is named for two outputs.", outputs[i].string());
+    }
+  }
 }
 
 void refuseToOverwrite(const fs::path& input, const fs::path& output) {

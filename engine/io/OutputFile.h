@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "io/Draft.h"
@@ -33,6 +34,9 @@ private:
 
 /// Whether two paths name one file, existing or yet to be written.
 [[nodiscard]] bool isSameFile(const std::filesystem::path& a, const std::filesystem::path& b);
+
+/// Throws if two of the paths name one file.
+void requireDistinctOutputs(std::span<const std::filesystem::path> outputs);
 
 /// Throws if `output` is `input` under any name.
 void refuseToOverwrite(const std::filesystem::path& input, const std::filesystem::path& output);

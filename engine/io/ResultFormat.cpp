@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "io/InputFile.h"
+#include "io/containers/FileType.h"
 #include "tree/ParseNumber.h"
 
 namespace coppice {
@@ -95,7 +95,7 @@ void writeProvenance(Hdf5Writer& file, Product product, const Provenance& proven
 
 std::optional<Product> productOf(const std::filesystem::path& path) {
   std::error_code unreadable;
-  if (std::filesystem::is_directory(path, unreadable) || kindOfFile(path) != FileKind::Hdf5) return std::nullopt;
+  if (std::filesystem::is_directory(path, unreadable) || typeOf(InputFile(path)) != FileType::Hdf5) return std::nullopt;
   return productOf(Hdf5File(path));
 }
 

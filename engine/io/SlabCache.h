@@ -8,14 +8,15 @@
 
 namespace coppice {
 
-/// Serves runs of an array whose storage scatters each set, by gathering many steps of its first axis at a time.
+/// Speeds up reading an array whose sets are scattered on disk. A step is one index of the first axis, and a slab is
+/// many steps. This gathers a slab at a time, and serves reads from it.
 class SlabCache {
 public:
   /// Writes `count` steps of the first axis from `first`, in C order.
   using Gather = std::function<void(std::int64_t first, std::int64_t count, std::byte* out)>;
 
-  /// A slab is one step where that is more than `slabBytes`. It lies within one band of `band` steps, as
-  /// chunks do, so that a damaged chunk spoils no other steps.
+  /// A slab holds at most `slabBytes`, but at least one step. It never crosses a multiple of `band` steps. Pass the
+  /// length of a chunk for that, so that a damaged chunk spoils only its own sets.
   SlabCache(const Array& array, std::int64_t slabBytes, std::int64_t band, Gather gather);
 
   /// Copies a run of elements as they are stored.

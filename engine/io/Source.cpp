@@ -59,7 +59,7 @@ Source::Source(const std::filesystem::path& path, const InputOptions& options, c
   origin_ = {std::filesystem::absolute(path), options,
              isFolder ? fingerprintOfFolder(contents.files, contents.rows) : fingerprintOfFile(path, contents.rows),
              dated.modified / 1'000'000'000, std::make_shared<const std::vector<FileStamp>>(contents.files)};
-  // So that a result finds "docs" beside it, and not the "" that ends "docs/".
+  // A result looks for its source by the last part of the path, which is empty for "docs/".
   if (!origin_.path.has_filename()) origin_.path = origin_.path.parent_path();
   origin_.options.dataset = contents.dataset;
   if (!options.lengths.empty()) origin_.options.lengths = std::filesystem::absolute(options.lengths);
@@ -118,6 +118,15 @@ std::string Source::name(SetIndex set) const {
 std::string Source::placeOf(SetIndex set) const {
   if (layout_->contents().names.empty()) return fmt::format("{}: set {}", path_.string(), set);
   return fmt::format("{}: set {} (\"{}\")", path_.string(), set, name(set));
+}
+
+std::string Source::sentenceOn(SetIndex set, std::string_view cause) const {
+  if (cause.ends_with('.')) cause.remove_suffix(1);
+  return fmt::format("{}{} {}.", placeOf(set), cause.starts_with("row ") ? "," : ":", cause);
+}
+
+bool Source::isPooled() const {
+  return layout_->contents().isPooled;
 }
 
 bool Source::hasTokens() const {

@@ -60,11 +60,11 @@ struct SetBatch {
 struct InputWarning {
   /// Whole sentences, which start with the file's name.
   std::string text;
-  /// Where an option would mend it, all the options to open the file with instead.
+  /// If an option would mend it: the options to open the file with, that one included.
   std::optional<InputOptions> remedy;
 };
 
-/// One set's part of an array beside the vectors, such as a class or a score for each row. It fills one of the two.
+/// One set's part of an array beside the vectors, such as a class or a score for each row. Only one list is filled.
 struct RowValues {
   /// For an array of floats.
   std::vector<double> numbers;
@@ -103,13 +103,17 @@ public:
   [[nodiscard]] std::int64_t rows(SetIndex set) const;
   [[nodiscard]] std::int64_t totalRows() const;
   [[nodiscard]] std::int64_t dimensions() const;
-  /// The set's width as `read` gives it: `dimensions`, but a padded matrix of distances loses columns with its rows.
+  /// The set's width as `read` gives it. That is `dimensions`, unless the set is a padded matrix of distances.
   [[nodiscard]] std::int64_t columns(SetIndex set, Metric metric) const;
   [[nodiscard]] ElementType storedType() const;
   [[nodiscard]] std::string name(SetIndex set) const;
   /// The start of a message: `docs.h5: set 41 ("faq/returns")`.
   [[nodiscard]] std::string placeOf(SetIndex set) const;
+  /// A whole message, from a cause such as "row 17 has a NaN" or "it cannot be read".
+  [[nodiscard]] std::string sentenceOn(SetIndex set, std::string_view cause) const;
   [[nodiscard]] bool hasTokens() const;
+  /// Whether `pool` wrote it. Only HDF5 records that: the header of a .npy file has no place for it.
+  [[nodiscard]] bool isPooled() const;
   [[nodiscard]] std::optional<PatchGrid> grid(SetIndex set) const;
   /// The arrays beside the vectors that have a value for each row.
   [[nodiscard]] const std::vector<std::string>& rowValueNames() const;

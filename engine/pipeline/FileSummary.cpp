@@ -1,5 +1,10 @@
 #include "pipeline/FileSummary.h"
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
 namespace coppice {
 namespace {
 

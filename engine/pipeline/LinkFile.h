@@ -5,8 +5,8 @@
 
 namespace coppice {
 
-/// Reads, links and writes one shard's sets. If it throws, no output has been touched. Memory stays flat, but for a
-/// budget, which holds every tree until it has found its height.
+/// Reads, links and writes one shard's sets. If it throws, no output has been touched. Memory does not grow with
+/// the file, except under a budget, which needs every tree to find its height.
 FileSummary linkFile(const Source& source, const FileJob& job, const Progress& progress = {});
 
 }  // namespace coppice

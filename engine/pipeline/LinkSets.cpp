@@ -21,8 +21,8 @@ struct Slot {
   std::vector<std::size_t> places;
 };
 
-/// The stages are plain threads, since they spend their time waiting: on the loops' threads they would keep cores from
-/// the linker.
+/// Reading, linking and delivery each have a plain thread. They mostly wait, and on the threads of the parallel loops
+/// they would keep cores from the linker.
 class Stages {
 public:
   Stages(const Source& source, SetQueue& queue, Linker& linker, const LinkJob& job, const Progress& progress)

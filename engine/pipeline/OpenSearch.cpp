@@ -31,8 +31,7 @@ Queries readQueries(const Source& source, const Progress& progress) {
       try {
         queries.add(batch.sets[i], source.name(sets[i]));
       } catch (const Error& error) {
-        const std::string_view cause = error.what();
-        throw Error("{}{} {}.", source.placeOf(sets[i]), cause.starts_with("row ") ? "," : ":", cause);
+        throw Error("{}", source.sentenceOn(sets[i], error.what()));
       }
     }
     progress.report(static_cast<double>(queries.size()) / static_cast<double>(source.size()));

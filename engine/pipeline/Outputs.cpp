@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/FileStamp.h"
+#include "io/Names.h"
 #include "io/NpyWriter.h"
 #include "io/OutputFile.h"
 
@@ -17,11 +18,10 @@ std::unique_ptr<Writer> openWriter(const Source& source, std::span<const SetInde
 
 /// Nothing marks a .npy or CSV file as Coppice's own, so the next run would read it as more sets.
 void refuseToJoinFolder(const Source& source, const std::filesystem::path& output) {
-  const auto hasSameSuffix = [&](const FileStamp& file) {
-    return std::filesystem::path(file.path).extension() == output.extension();
-  };
-  const bool wouldBeRead = output.extension() == ".npy" ||
-                           (output.extension() == ".csv" && std::ranges::any_of(*source.origin().files, hasSameSuffix));
+  const std::string suffix = suffixOf(output);
+  const auto hasSameSuffix = [&](const FileStamp& file) { return suffixOf(file.path) == suffix; };
+  const bool wouldBeRead =
+      suffix == ".npy" || (suffix == ".csv" && std::ranges::any_of(*source.origin().files, hasSameSuffix));
   if (wouldBeRead && isSameFile(source.path(), std::filesystem::absolute(output).parent_path())) {
     throw Error("{} would be read as part of its input folder the next time. Write it elsewhere.", output.string());
   }
@@ -42,14 +42,12 @@ Outputs::Outputs(const Source& source, std::span<const SetIndex> sets, Metric me
                  std::span<const Origin> otherInputs)
     : source_(source), outputs_(std::move(outputs)) {
   const std::vector<std::filesystem::path> files = filesOf(outputs_);
-  for (std::size_t i = 0; i < files.size(); ++i) {
-    refuseToOverwrite(source.origin(), files[i]);
-    refuseToJoinFolder(source, files[i]);
-    for (const Origin& input : otherInputs) refuseToOverwrite(input, files[i]);
-    for (const std::filesystem::path& earlier : std::span(files).first(i)) {
-      if (isSameFile(earlier, files[i])) throw Error("{} is named for two outputs.", files[i].string());
-    }
+  for (const std::filesystem::path& file : files) {
+    refuseToOverwrite(source.origin(), file);
+    refuseToJoinFolder(source, file);
+    for (const Origin& input : otherInputs) refuseToOverwrite(input, file);
   }
+  requireDistinctOutputs(files);
   if (needsVectors() && metric == Metric::Precomputed) {
     throw Error("{}: pooling takes means of vectors, and the metric \"precomputed\" has only distances.",
                 source.path().string());

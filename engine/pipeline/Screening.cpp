@@ -9,15 +9,10 @@ namespace {
 /// A corpus can give the same warning for every set.
 constexpr std::int64_t mostWarnings = 10;
 
-std::string sentenceOn(const Source& source, SetIndex set, std::string_view cause) {
-  if (cause.ends_with('.')) cause.remove_suffix(1);
-  return fmt::format("{}{} {}.", source.placeOf(set), cause.starts_with("row ") ? "," : ":", cause);
-}
-
 }  // namespace
 
 void leaveOut(const Source& source, SetIndex set, std::string_view cause, const FileJob& job) {
-  const std::string sentence = sentenceOn(source, set, cause);
+  const std::string sentence = source.sentenceOn(set, cause);
   if (!job.settings.skipBad) throw Error("{} Use --skip-bad to leave such sets out.", sentence);
   job.warn(sentence + " It is left out.");
 }
@@ -40,7 +35,7 @@ void Screening::screen(LinkedBatch& batch) {
       continue;
     }
     for (const std::string& warning : batch.results[i].warnings) {
-      if (++warnings_ <= mostWarnings) job_.warn(sentenceOn(source_, batch.sets[i], warning));
+      if (++warnings_ <= mostWarnings) job_.warn(source_.sentenceOn(batch.sets[i], warning));
     }
     batch.sets[kept] = batch.sets[i];
     batch.vectors[kept] = batch.vectors[i];

@@ -13,7 +13,7 @@ public:
 
   /// Appends sets that have labels and no fault. Only pooling looks at their vectors.
   virtual void write(const LinkedBatch& batch) = 0;
-  /// Does all that a full disk could spoil, so that several outputs can be closed before the first is committed.
+  /// Finishes the writing, which can fail on a full disk. Close all outputs before committing the first.
   virtual void close(const Provenance& provenance) = 0;
   virtual void commit() = 0;
 };

@@ -10,14 +10,15 @@ find_program(COPPICE_CLANG NAMES clang++ clang++-14 REQUIRED)
 
 set(NpyFuzzSources io/containers/NpyHeader.cpp)
 set(SafetensorsFuzzSources io/containers/SafetensorsHeader.cpp)
-set(TorchFuzzSources io/containers/Pickle.cpp io/containers/TorchPickle.cpp)
+set(TorchFuzzSources io/containers/Pickle.cpp io/containers/PickleSteps.cpp io/containers/TorchPickle.cpp)
 set(VectorTextFuzzSources io/Array.cpp io/Names.cpp io/containers/ArrayTable.cpp
-  io/containers/TextLines.cpp io/containers/VectorText.cpp io/trees/TextTable.cpp)
+  io/containers/TextLines.cpp io/containers/VectorText.cpp io/TextTable.cpp)
 set(VectorTextFuzzLibraries $<TARGET_FILE:coppice_core> -lcsv)
-set(TreeTextFuzzSources io/trees/CheckedTree.cpp io/trees/TextTable.cpp io/trees/TreeColumns.cpp io/trees/TreeText.cpp
+set(TreeTextFuzzSources io/Names.cpp io/TextTable.cpp
+  io/trees/CheckedTree.cpp io/trees/MatlabAndR.cpp io/trees/TreeColumns.cpp io/trees/TreeText.cpp
   tree/Dendrogram.cpp tree/Linkage.cpp tree/compare/Branches.cpp tree/compare/LinkageCheck.cpp)
 set(TreeTextFuzzLibraries -lcsv)
-set(JudgementsFuzzSources io/judgements/JudgementText.cpp io/trees/TextTable.cpp)
+set(JudgementsFuzzSources io/Names.cpp io/TextTable.cpp io/judgements/JudgementText.cpp)
 set(JudgementsFuzzLibraries -lcsv)
 
 file(GLOB fuzzers CONFIGURE_DEPENDS *Fuzz.cpp)

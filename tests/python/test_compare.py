@@ -107,7 +107,7 @@ UNREADABLE = {
     "JSON": (text(json.dumps(TREE.tolist())), "JSON"),
     "pickle": (lambda path: Path(path).write_bytes(pickle.dumps(TREE)), "pickle"),
     "npz": (numpy_file(np.savez, TREE), ".npz"),
-    "no sizes": (lambda path: np.savetxt(path, TREE[:, :3]), "line 1 has 3 numbers"),
+    "no sizes": (lambda path: np.savetxt(path, TREE[:, :3]), "3 numbers and the id 0"),
     "transposed": (lambda path: np.savetxt(path, TREE.T), "line 1 has 32 numbers"),
     "transposed array": (numpy_file(np.save, TREE.T), "[4, 32]"),
     "prose": (text("Dear Sam,\nthe tree is attached.\n"), "no line has the four numbers"),

@@ -132,6 +132,46 @@ def test_damage_in_a_deflated_array_is_found():
     assert "x.npy: its data is damaged" in complaint("link in.npz -o out.h5")
 
 
+def flip_a_bit(path, near):
+    """Changes a number by so little that only a checksum can tell."""
+    content = bytearray(Path(path).read_bytes())
+    content[content.index(near)] ^= 1
+    Path(path).write_bytes(content)
+
+
+@pytest.mark.parametrize("name", ["list.pt", "sets.npz"])
+def test_a_set_that_fails_its_checksum_is_bad(name):
+    flip_a_bit(fetch(name), X[4].tobytes())
+    said = complaint(f"link {name} -o out.h5")
+    assert "set 1" in said and "checksum" in said
+    check_link([SETS[0], SETS[2]], f"{name} --skip-bad")
+
+
+def test_a_checksum_covers_the_part_of_an_array_that_is_not_asked_for():
+    np.savez("in.npz", **flat(SETS))
+    flip_a_bit("in.npz", SETS[2][-1].tobytes())
+    assert "checksum" in complaint("link in.npz -o out.h5 --shard 0/3")
+
+
+def test_checksums_of_a_pickle_and_of_the_files_in_a_folder():
+    flip_a_bit(fetch("list.pt"), b"oak")
+    assert "checksum" in complaint("info list.pt")
+    Path("in").mkdir()
+    Path(fetch("gpu.pt")).rename("in/a.pt")
+    np.savez("in/b.npz", X)
+    check_link([X, X], "in")
+    for name in "in/b.npz", "in/a.pt":
+        flip_a_bit(name, X[4].tobytes())
+        assert f"{name} is damaged" in complaint("link in -o out.h5")
+
+
+def test_torch_may_leave_the_checksums_out():
+    assert {
+        member.CRC for member in zipfile.ZipFile(DATA / "unchecked.pt").infolist() if "/data/" in member.filename
+    } == {0}
+    check_link([X], fetch("unchecked.pt"))
+
+
 def test_an_array_in_a_zip_cannot_reach_into_the_next():
     saved = io.BytesIO()
     np.save(saved, X)
@@ -213,18 +253,21 @@ FRAME = pd.DataFrame(X.astype(float), WORDS)
 NAMED = FRAME.add_prefix("dim")
 COUNTED = [str(i) for i in range(9)]
 SPACED = FRAME.set_axis(PLAIN).to_csv(sep=" ", header=False)
+BARE = FRAME.to_csv(header=False, index=False, sep=" ")
 TABLES = {
     "pandas": (FRAME.to_csv(), WORDS),
     "pandas without an index": (FRAME.to_csv(index=False), [""] * 9),
     "pandas' own index": (FRAME.reset_index(drop=True).to_csv(), COUNTED),
     "an index without a header": (FRAME.reset_index(drop=True).to_csv(header=False), COUNTED),
     "no header": (FRAME.to_csv(header=False, sep="\t"), WORDS),
-    "numbers alone": (FRAME.to_csv(header=False, index=False, sep=" "), [""] * 9),
+    "numbers alone": (BARE, [""] * 9),
     "a German spreadsheet": ("\ufeffLauf 3;;\n;;\n" + NAMED.to_csv(sep=";", decimal=",", lineterminator="\r\n"), WORDS),
     "quoted decimal commas": (NAMED.to_csv(decimal=","), WORDS),
     "R": (" ".join(f'"V{i}"' for i in range(6)) + "\n" + SPACED, PLAIN),
     "word2vec": ("9 6\n" + SPACED, PLAIN),
     "comments": ("# run 3 of 4\n" + SPACED + "# the end\n", PLAIN),
+    "a comment as wide as the table": ("# made on the first run\n" + BARE, [""] * 9),
+    "a title one word narrower": ("Vectors of the first run\n" + BARE, [""] * 9),
     "a column of classes": (NAMED.assign(kind="noun").to_csv(), WORDS),
     "a row of totals": (pd.concat([NAMED, NAMED.sum().to_frame("Total").T]).to_csv(), WORDS),
 }

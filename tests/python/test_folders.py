@@ -90,6 +90,29 @@ def test_results_may_lie_in_the_folder_but_members_are_never_overwritten():
     assert "never overwritten" in complaint("merge in/link.h5 -o in/a.h5")
 
 
+def test_a_folder_of_pooled_shards_is_known_to_be_pooled():
+    save(flat(SETS))
+    for shard in 0, 1:
+        cli(f"pool in.h5 -o in/{shard}.h5 --shard {shard}/2")
+    assert "in is already pooled" in cli("pool in -o out.h5").stderr
+
+
+def test_hdf5_files_of_one_size_need_not_be_alike():
+    a, b, c, d = corpus(8, 8, 8, 8)
+    save({"x": a}, "in/0.h5")
+    save({"x": b}, "in/1.h5")
+    save({"x": c.astype(">f4")}, "in/2.h5")
+    save({"x": d[:4].astype(float)}, "in/3.h5")
+    # The same bytes lie around these two arrays, but only the second has padding.
+    save({"x": a[None]}, "in/4.h5")
+    save({"x": np.pad(b[:5], [(1, 2), (0, 0)])[None]}, "in/5.h5")
+    assert len({path.stat().st_size for path in Path("in").iterdir()}) == 1
+    # These differ after their vectors.
+    save({"x": c, "mask": np.arange(8) < 8}, "in/6.h5")
+    save({"x": d, "mask": np.arange(8) < 6}, "in/7.h5")
+    check_link([a, b, c, d[:4], a, b[:5], c, d[:6]], "in")
+
+
 def test_few_files_are_open_at_once():
     for i in range(150):
         save({"x": SETS[i % 4]}, f"in/{i}.h5", compression="gzip" if i % 2 else None)

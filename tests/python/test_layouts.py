@@ -173,7 +173,7 @@ def test_a_matlab_file_is_read_past_its_header_with_a_word_on_its_axes():
         file["x"] = X
     with open("in.mat", "r+b") as file:
         file.write(b"MATLAB 7.3 MAT-file")
-    assert "MATLAB reverses the axes" in check_link([X], "in.mat")[0]
+    assert "store the axes in reverse" in check_link([X], "in.mat")[0]
 
 
 OTHER = corpus(4, 4, 4, 4, width=5)

@@ -1,7 +1,6 @@
 """Arrays whose axes or numbers are not what they seem are read rightly, with a word, or asked about."""
 
 import json
-from pathlib import Path
 
 import h5py
 import numpy as np
@@ -194,24 +193,12 @@ def test_chunks_that_outgrow_the_cache_get_advice(chunks, warned):
 
 TREE = linkage(X, "ward")
 MATLAB = np.c_[TREE[:, :2] + 1, TREE[:, 2]]
-R = np.c_[np.where(TREE[:, :2] < 14, -1 - TREE[:, :2], TREE[:, :2] - 13), TREE[:, 2]]
-R_FRAME = pd.DataFrame(R, range(1, 14), ["X1", "X2", "height"]).astype({"X1": int, "X2": int})
-OTHER_TREES = {
-    "writematrix": lambda: np.savetxt("tree", MATLAB, "%.15g", ","),
-    "save -ascii": lambda: np.savetxt("tree", MATLAB, "%16.7e"),
-    "save -v7.3": lambda: save_matlab(Z=MATLAB, X=X[:3]) or Path("in.mat").rename("tree"),
-    "npy": lambda: np.save("tree.npy", R) or Path("tree.npy").rename("tree"),
-    "write.csv": lambda: R_FRAME.to_csv("tree"),
-    "write.csv2": lambda: R_FRAME.to_csv("tree", sep=";", decimal=",", index=False),
-    "write.table": lambda: R_FRAME.to_csv("tree", sep=" ", index_label=False),
-}
 
 
-@pytest.mark.parametrize("way", OTHER_TREES)
-def test_trees_from_matlab_and_r(way):
+def test_a_tree_among_matlab_variables():
     save({"x": X})
-    OTHER_TREES[way]()
-    assert "1 identical" in cli("compare in.h5 tree --metric euclidean").stdout
+    save_matlab(Z=MATLAB, X=X[:3])
+    assert "1 identical" in cli("compare in.h5 in.mat --metric euclidean").stdout
 
 
 def test_lengths_beside_left_padding_get_a_warning():

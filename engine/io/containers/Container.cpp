@@ -29,12 +29,12 @@ std::shared_ptr<const Container> openZip(const std::shared_ptr<const InputFile>&
 
 }  // namespace
 
-std::shared_ptr<const Container> openContainer(const std::filesystem::path& path, bool asFirstRelease,
+std::shared_ptr<const Container> openContainer(const std::shared_ptr<const InputFile>& file, bool asFirstRelease,
                                                const Progress& progress) {
-  const auto file = std::make_shared<const InputFile>(path);
+  const std::filesystem::path& path = file->path();
   switch (typeOf(*file)) {
     case FileType::Hdf5:
-      return openHdf5(*file, asFirstRelease);
+      return openHdf5(file, asFirstRelease);
     case FileType::Npy:
       return openNpyFile(file, asFirstRelease, progress);
     case FileType::Zip:

@@ -5,6 +5,7 @@
 
 #include "core/Progress.h"
 #include "io/DatasetInfo.h"
+#include "io/InputFile.h"
 
 namespace coppice {
 
@@ -26,7 +27,7 @@ class Container {
 public:
   virtual ~Container() = default;
 
-  /// A group that several links lead to is listed once: under `firstPath` if it lies on that.
+  /// A group that several links lead to is listed once. If `firstPath` leads through it, it is listed under that path.
   [[nodiscard]] virtual Inventory list(std::string_view firstPath, const Progress& progress) const = 0;
   /// The array keeps its file open.
   [[nodiscard]] virtual std::unique_ptr<Array> open(const std::string& dataset) const = 0;
@@ -38,7 +39,7 @@ public:
 
 /// Tells the type of file from its content. For any that is not read, the error says what it is and how to convert it.
 /// `asFirstRelease` is as in `InputOptions`.
-[[nodiscard]] std::shared_ptr<const Container> openContainer(const std::filesystem::path& path, bool asFirstRelease,
-                                                             const Progress& progress);
+[[nodiscard]] std::shared_ptr<const Container> openContainer(const std::shared_ptr<const InputFile>& file,
+                                                             bool asFirstRelease, const Progress& progress);
 
 }  // namespace coppice

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "io/Names.h"
+#include "io/Source.h"
 
 namespace coppice {
 namespace {
@@ -43,7 +44,9 @@ constexpr std::array signatures{
     Signature{"\xff\xff\xff\xff",
               "is an Arrow stream, as Hugging Face datasets are. Convert it: numpy.save(\"rows.npy\", "
               "numpy.vstack(pyarrow.ipc.open_stream(path).read_pandas()[column]))"},
-    Signature{"MATLAB 5.0", "is in MATLAB's older format. Save it again: save(\"new.mat\", \"X\", \"-v7.3\")"},
+    Signature{
+        "MATLAB 5.0",
+        "is in MATLAB's older format. Save it again: save(\"new.mat\", \"X\", \"-v7.3\"). In Octave, use \"-hdf5\""},
     Signature{"\x1f\x8b\x08", "is compressed with gzip. Unpack it: gunzip. For R's .rds, use write.csv(readRDS(path))"},
     Signature{"\xff\xfe", utf16},
     Signature{"\xfe\xff", utf16},
@@ -66,11 +69,14 @@ bool looksLikeText(std::string_view start) {
   return signatureOf(start) == nullptr && std::ranges::none_of(start, isBinary);
 }
 
-/// Text under such a name is a failed download or a mistake, and not a table that someone meant to be read.
-bool isNamedAsArrays(const InputFile& file) {
-  constexpr std::array suffixes{".h5"sv,  ".hdf5"sv, ".hdf"sv, ".h5ad"sv, ".mat"sv,
-                                ".npy"sv, ".npz"sv,  ".pt"sv,  ".pth"sv,  ".safetensors"sv};
-  return std::ranges::count(suffixes, lowerCase(file.path().extension().string())) > 0;
+/// HDF5's signature may follow a block of other data, of 512 bytes times a power of two, as in MATLAB's files.
+bool isHdf5(const InputFile& file, std::string_view start) {
+  constexpr std::string_view signature = "\x89HDF\r\n\x1a\n";
+  if (start.starts_with(signature)) return true;
+  for (std::int64_t offset = 512; offset < file.size(); offset *= 2) {
+    if (file.text(offset, signature.size()) == signature) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -81,9 +87,26 @@ FileType typeOf(const InputFile& file) {
   if (start.starts_with("PK\3\4") || start.starts_with("PK\5\6")) return FileType::Zip;
   // Its header is JSON, after eight bytes that give the header's length.
   if (start.size() > 8 && start.substr(5, 4) == "\0\0\0{"sv) return FileType::Safetensors;
-  const FileKind kind = kindOfFile(file);
-  if (kind != FileKind::Other) return kind == FileKind::Npy ? FileType::Npy : FileType::Hdf5;
-  return looksLikeText(start) && !isNamedAsArrays(file) ? FileType::Text : FileType::Foreign;
+  if (start.starts_with("\x93NUMPY")) return FileType::Npy;
+  if (isHdf5(file, start)) return FileType::Hdf5;
+  // Text with a name like "docs.h5" is a failed download or a mistake, not a table that someone wants read.
+  return looksLikeText(start) && !isSuffixOfArrays(suffixOf(file.path())) ? FileType::Text : FileType::Foreign;
+}
+
+FileType typeIfReadable(const std::filesystem::path& path) {
+  try {
+    return typeOf(InputFile(path));
+  } catch (const Error&) {
+    return FileType::Foreign;
+  }
+}
+
+bool isSuffixOfTable(std::string_view suffix) {
+  return suffix == ".csv" || suffix == ".tsv" || suffix == ".txt";
+}
+
+bool isSuffixOfArrays(std::string_view suffix) {
+  return std::ranges::count(inputSuffixes(), suffix) > 0 && !isSuffixOfTable(suffix);
 }
 
 std::string whyNotRead(const InputFile& file) {

@@ -8,8 +8,14 @@ enum class FileType : std::uint8_t { Hdf5, Npy, Zip, Safetensors, Text, Foreign 
 
 /// Judges by content, not by name.
 [[nodiscard]] FileType typeOf(const InputFile& file);
+/// The same, but a file that cannot be opened is `Foreign` and no error.
+[[nodiscard]] FileType typeIfReadable(const std::filesystem::path& path);
 
-/// What a `Foreign` file is and how to convert it, in sentences that read on from its name.
+/// These divide `inputSuffixes` between them.
+[[nodiscard]] bool isSuffixOfTable(std::string_view suffix);
+[[nodiscard]] bool isSuffixOfArrays(std::string_view suffix);
+
+/// What a `Foreign` file is and how to convert it, in words that follow its name: "is empty."
 [[nodiscard]] std::string whyNotRead(const InputFile& file);
 
 }  // namespace coppice

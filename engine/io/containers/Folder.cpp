@@ -1,12 +1,10 @@
 #include "io/containers/Folder.h"
 
 #include <algorithm>
-#include <array>
 #include <map>
 
 #include "core/Error.h"
 #include "io/Names.h"
-#include "io/Source.h"
 #include "io/containers/FileType.h"
 
 namespace coppice {
@@ -14,17 +12,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array<std::string_view, 3> textSuffixes{".csv", ".tsv", ".txt"};
-
 /// For a file whose suffix says nothing, such as "shard.bin" from `torch.save`.
 bool holdsArrays(const fs::path& path) {
-  try {
-    const FileType type = typeOf(InputFile(path));
-    return type == FileType::Hdf5 || type == FileType::Npy || type == FileType::Safetensors ||
-           (type == FileType::Zip && path.extension() == ".bin");
-  } catch (const Error&) {
-    return false;
-  }
+  const FileType type = typeIfReadable(path);
+  return type == FileType::Hdf5 || type == FileType::Npy || type == FileType::Safetensors ||
+         (type == FileType::Zip && path.extension() == ".bin");
 }
 
 }  // namespace
@@ -40,10 +32,10 @@ FolderListing listFolder(const fs::path& folder, const Progress& progress) {
     if (name.starts_with('.') || name.ends_with(".doclens.npy")) continue;
     ++seen;
     if (std::error_code unknown; entry->is_directory(unknown)) continue;
-    const std::string suffix = lowerCase(entry->path().extension().string());
-    if (std::ranges::count(textSuffixes, suffix) > 0) {
+    const std::string suffix = suffixOf(entry->path());
+    if (isSuffixOfTable(suffix)) {
       if (!lowerCase(name).starts_with("readme")) tables[suffix].push_back(std::move(name));
-    } else if (std::ranges::count(inputSuffixes(), suffix) > 0 || holdsArrays(entry->path())) {
+    } else if (isSuffixOfArrays(suffix) || holdsArrays(entry->path())) {
       arrays.push_back(std::move(name));
     }
   }

@@ -23,11 +23,13 @@ private:
   Maker maker_;
 };
 
-/// `asStored` ignores the conventions of MATLAB and AnnData.
-[[nodiscard]] std::shared_ptr<const Container> openHdf5(const InputFile& file, bool asStored);
+/// `asStored` ignores the conventions of MATLAB, Octave and AnnData.
+[[nodiscard]] std::shared_ptr<const Container> openHdf5(const std::shared_ptr<const InputFile>& file, bool asStored);
 
-/// A cell array of matrices is a group with a dataset for each cell, from "0". One of strings is an array of text.
+/// Each variable is a dataset. A cell array of matrices appears as a group with the datasets "0", "1" and so on, and a
+/// cell array of strings as one dataset of text.
 [[nodiscard]] std::shared_ptr<const Container> openMatlab(Hdf5File file);
+[[nodiscard]] std::shared_ptr<const Container> openOctave(Hdf5File file);
 
 /// `X`, `layers` and `obsm` may be the vectors. `obs` gives their tokens and a value for each row.
 [[nodiscard]] std::shared_ptr<const Container> openAnnData(Hdf5File file);

@@ -19,8 +19,8 @@ public:
 
   [[nodiscard]] bool readsInParallel() const override { return !bytes_->isCompressed(); }
 
-  [[nodiscard]] std::optional<std::int64_t> storedAt() const override {
-    return bytes_->isCompressed() ? std::nullopt : std::optional(offset_);
+  [[nodiscard]] std::optional<FilePosition> storedAt() const override {
+    return bytes_->isCompressed() ? std::nullopt : std::optional(FilePosition{offset_, bytes_->checksum()});
   }
 
   void readStored(std::int64_t first, std::int64_t count, std::byte* out) const override {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "io/trees/TextTable.h"
+#include "io/TextTable.h"
 
 namespace coppice {
 namespace {
@@ -51,8 +51,6 @@ std::string TextLine::cell(std::size_t column) const {
 }
 
 std::vector<TextLine> linesOf(std::string_view text, const Progress& progress) {
-  constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());
   std::vector<TextLine> lines;
   // No row can have this many numbers, so the separator that finds the most wins.
   readTable(text, std::numeric_limits<std::size_t>::max(), [&](const TextRow& row) {

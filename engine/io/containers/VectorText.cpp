@@ -48,7 +48,8 @@ public:
   }
 
 private:
-  /// The table's width is the one that holds the most numbers, and a column is numbers if half of its cells are.
+  /// The table's width is that of the lines that together hold the most numbers. An outer column is text if most of
+  /// its cells are.
   void findColumns() {
     std::map<std::size_t, std::size_t> numbersByWidth;
     for (const TextLine& line : lines_) numbersByWidth[line.values.size()] += line.numbers();
@@ -109,18 +110,20 @@ private:
     if (rows_.empty()) throw Error("{} has a header, but no rows of numbers.", name_);
   }
 
-  /// A first column of numbers is labels all the same if one cell is text, the header says so, or it counts the rows.
+  /// A first column of numbers still gives the tokens if the header says so, one of its cells is text, or it counts
+  /// the rows.
   void findLabels() {
     if (numberColumns_[0] != 0 || numberColumns_.size() < 2) return;
-    static const std::set<std::string> titles{"",     "#",   "id",    "index",  "label",
-                                              "name", "row", "token", "tokens", "word"};
-    // R writes no title over its row names.
+    static const std::set<std::string> titles{"", "id", "index", "label", "name", "row", "token", "tokens", "word"};
     const std::string title = header_ != nullptr ? lowerCase(header_->cell(0)) : "";
+    const bool isWhole =
+        std::ranges::all_of(rows_, [](const TextLine* row) { return row->values[0] == std::floor(row->values[0]); });
+    // R writes no title over its row names, and "#" can head row numbers. But a comment or a title can look like
+    // either.
+    const bool isHinted = header_ != nullptr && (header_->values.size() < width_ || title == "#");
     const bool byHeader =
-        header_ != nullptr && (header_->values.size() < width_ || titles.contains(title) || title.ends_with("_id"));
-    const auto isWhole = [](const TextLine* row) { return row->values[0] == std::floor(row->values[0]); };
-    const bool hasText = std::ranges::any_of(rows_, [](const TextLine* row) { return !row->isNumber(0); }) &&
-                         std::ranges::all_of(rows_, isWhole);
+        (header_ != nullptr && (titles.contains(title) || title.ends_with("_id"))) || (isHinted && isWhole);
+    const bool hasText = isWhole && std::ranges::any_of(rows_, [](const TextLine* row) { return !row->isNumber(0); });
     const double start = rows_[0]->values[0];
     bool counts = rows_.size() > 3 && (start == 0 || start == 1);
     for (std::size_t i = 0; counts && i < rows_.size(); ++i)
@@ -131,7 +134,7 @@ private:
     labelsAreNumbers_ = true;
   }
 
-  /// A spreadsheet's sums. "total" may be a token too, so a number must bear it out.
+  /// Drops a spreadsheet's last row of sums. "total" may be a token too, so the numbers must really be the sums.
   void dropTotal() {
     const TextLine& last = *rows_.back();
     if (rows_.size() < 3 || lowerCase(last.lead) != "total") return;

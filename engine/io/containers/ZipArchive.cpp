@@ -125,7 +125,7 @@ private:
   std::int64_t index_;
   std::int64_t size_;
   mutable ZipArchive::Stream stream_{nullptr, zip_fclose};
-  /// Those before block `next_`.
+  /// The blocks just before block `next_`.
   mutable std::deque<std::string> blocks_;
   mutable std::int64_t next_ = 0;
 };
@@ -134,11 +134,11 @@ private:
 
 std::shared_ptr<const Bytes> ZipContent::open() const {
   if (compressedIn) return std::make_shared<Unpacked>(*this);
-  return file;
+  return checkedBytes(file, {offset, size, crc}, soundness);
 }
 
 std::string ZipContent::head(std::int64_t bytes) const {
-  if (!compressedIn) return file->text(offset, std::min(bytes, size));
+  if (!compressedIn) return bytes < size ? file->text(offset, bytes) : open()->text(offset, size);
   const std::scoped_lock lock(compressedIn->mutex);
   std::string text(std::min(bytes, size), '\0');
   compressedIn->read(compressedIn->open(index), index, text, bytes >= size);
@@ -150,6 +150,7 @@ std::vector<ZipMember> listZip(const std::shared_ptr<const InputFile>& file, con
   const auto fileSize = static_cast<std::uint64_t>(file->size());
   std::vector<ZipMember> members;
   members.reserve(archive->members());
+  const auto soundness = std::make_shared<std::vector<std::atomic<Soundness>>>(archive->members());
   for (std::int64_t index = 0; index < archive->members(); ++index) {
     progress.throwIfCancelled();
     const zip_stat_t status = archive->stat(index);
@@ -159,10 +160,16 @@ std::vector<ZipMember> listZip(const std::shared_ptr<const InputFile>& file, con
     if (status.comp_size > fileSize || status.size > status.comp_size * (stored ? 1 : bestDeflateRatio)) {
       archive->fail(index, fmt::format("it claims {} bytes, which is more than the file can hold", status.size));
     }
-    // Stored members are read past libzip, from any place and by many threads.
+    // Uncompressed members are read without libzip, so that many threads can read any part of them.
     const std::int64_t offset = stored && status.size > 0 ? archive->offsetOf(index) : 0;
-    members.push_back(
-        {status.name, {stored ? nullptr : archive, file, index, offset, static_cast<std::int64_t>(status.size)}});
+    members.push_back({status.name,
+                       {.compressedIn = stored ? nullptr : archive,
+                        .file = file,
+                        .index = index,
+                        .offset = offset,
+                        .size = static_cast<std::int64_t>(status.size),
+                        .crc = status.crc,
+                        .soundness = {soundness, &(*soundness)[index]}}});
   }
   return members;
 }

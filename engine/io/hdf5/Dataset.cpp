@@ -36,7 +36,7 @@ Lengths chunkOf(hid_t dataset, const std::string& place) {
 
 constexpr double mostCacheBytes = 256 << 20;
 
-/// The chunks that one step of the first axis meets.
+/// The chunks that hold one index of the first axis, such as one set of [S, N, d].
 struct ChunkLayer {
   double chunks = 1;
   double chunkBytes = 1;
@@ -52,8 +52,7 @@ struct ChunkLayer {
   [[nodiscard]] double bytes() const { return chunks * chunkBytes; }
 };
 
-/// Reading in order decompresses each chunk once only if the cache holds all those that one step of the first axis
-/// meets.
+/// Sizes the chunk cache for a whole `ChunkLayer`. With less, reading in order would unpack each chunk many times.
 Handle accessWithCache(const Lengths& chunk, const Shape& shape, std::size_t elementBytes, const std::string& place) {
   Handle access(H5Pcreate(H5P_DATASET_ACCESS), place);
   const ChunkLayer layer(chunk, shape, elementBytes);
@@ -84,8 +83,8 @@ public:
 
   [[nodiscard]] bool readsInParallel() const override { return offset_ != HADDR_UNDEF; }
 
-  [[nodiscard]] std::optional<std::int64_t> storedAt() const override {
-    return readsInParallel() ? std::optional<std::int64_t>(offset_) : std::nullopt;
+  [[nodiscard]] std::optional<FilePosition> storedAt() const override {
+    return readsInParallel() ? std::optional(FilePosition{static_cast<std::int64_t>(offset_)}) : std::nullopt;
   }
 
   [[nodiscard]] std::string storageAdvice() const override {
@@ -132,10 +131,10 @@ private:
   }
 
   void readStored(std::int64_t first, std::int64_t count, std::byte* out) const override {
-    // A dataset in one piece is read past the library and its lock.
+    // A dataset in one piece is read straight from the file, so threads need not wait for the library's lock.
     const std::int64_t width = type().bytes;
     if (readsInParallel())
-      return file_->bytes.read(static_cast<std::int64_t>(offset_) + first * width, count * width, out);
+      return file_->bytes->read(static_cast<std::int64_t>(offset_) + first * width, count * width, out);
     if (slabs_) return slabs_->read(first, count, out);
     const Lock lock;
     readRun(first, count, storedType_, out);
@@ -166,7 +165,7 @@ private:
 
 std::unique_ptr<Array> openDataset(std::shared_ptr<const Hdf5File::State> file, const std::string& path) {
   const Lock lock;
-  const std::string place = fmt::format("{}: {}", file->bytes.path().string(), path);
+  const std::string place = fmt::format("{}: {}", file->bytes->path().string(), path);
   const hid_t id = H5Dopen2(file->handle, path.c_str(), H5P_DEFAULT);
   if (id < 0) throw Error("{}: {}.", place, faultOfLink(file->handle, path));
   Handle dataset(id, place);

@@ -15,14 +15,15 @@ namespace {
 
 /// The object's attribute of that name if it is a single value, or no handle.
 Handle scalarAttribute(const Hdf5File::State& file, const char* name, const char* object = "/") {
-  const std::string place = file.bytes.path().string();
+  const std::string place = file.bytes->path().string();
   if (H5Aexists_by_name(file.handle, object, name, H5P_DEFAULT) <= 0) return {};
   Handle attribute(H5Aopen_by_name(file.handle, object, name, H5P_DEFAULT, H5P_DEFAULT), place);
   if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute), place)) != 1) return {};
   return attribute;
 }
 
-/// The cache counts bytes on disk, and takes many times as much memory when there is a dataset for each set.
+/// Limits the library's cache of metadata. Its size counts bytes on disk, and with a dataset for each set it takes many
+/// times as much memory.
 Handle accessWithSmallCache(const std::string& place) {
   Handle access(H5Pcreate(H5P_FILE_ACCESS), place);
   H5AC_cache_config_t cache{.version = H5AC__CURR_CACHE_CONFIG_VERSION};
@@ -32,24 +33,24 @@ Handle accessWithSmallCache(const std::string& place) {
   return access;
 }
 
-/// The library takes a file's folder as it is spelt, and refuses to have external storage open under two spellings.
+/// The library refuses to open a dataset with external storage twice if the file's folder is spelt in two ways.
 std::filesystem::path inCanonicalFolder(const std::filesystem::path& path) {
   std::error_code unreachable;
   const std::filesystem::path folder = std::filesystem::canonical(path.parent_path() / ".", unreachable);
   return unreachable ? path : folder / path.filename();
 }
 
-/// The library shares what it has cached among all who open one file, however that has changed meanwhile.
+/// If a file is open already, the library answers from what it cached then, even if the file has been rewritten since.
 void refuseIfStale(const std::shared_ptr<const Hdf5File::State>& file) {
   const hdf5::Lock lock;
   static std::vector<std::weak_ptr<const Hdf5File::State>> opened;
   std::erase_if(opened, [](const auto& earlier) { return earlier.expired(); });
   for (const auto& earlier : opened) {
     const auto other = earlier.lock();
-    if (!other || !other->bytes.isSameFileAs(file->bytes)) continue;
-    if (other->bytes.size() != file->bytes.size() || other->start != file->start) {
+    if (!other || !other->bytes->isSameFileAs(*file->bytes)) continue;
+    if (other->bytes->size() != file->bytes->size() || other->start != file->start) {
       throw Error("{} has changed while Coppice had it open. Open another file, and then this one again.",
-                  file->bytes.path().string());
+                  file->bytes->path().string());
     }
   }
   opened.push_back(file);
@@ -57,19 +58,22 @@ void refuseIfStale(const std::shared_ptr<const Hdf5File::State>& file) {
 
 }  // namespace
 
-Hdf5File::State::State(const std::filesystem::path& path) : bytes(path) {
+Hdf5File::State::State(std::shared_ptr<const InputFile> file) : bytes(std::move(file)) {
+  const std::filesystem::path& path = bytes->path();
   const hdf5::Lock lock;
   // It is never closed, like the library.
   static const hid_t access = accessWithSmallCache(path.string()).release();
   handle = Handle(H5Fopen(inCanonicalFolder(path).c_str(), H5F_ACC_RDONLY, access), path.string());
 }
 
-Hdf5File::Hdf5File(const std::filesystem::path& path) : state_(std::make_shared<State>(path)) {
+Hdf5File::Hdf5File(const std::filesystem::path& path) : Hdf5File(std::make_shared<const InputFile>(path)) {}
+
+Hdf5File::Hdf5File(std::shared_ptr<const InputFile> file) : state_(std::make_shared<State>(std::move(file))) {
   refuseIfStale(state_);
 }
 
 const std::filesystem::path& Hdf5File::path() const {
-  return state_->bytes.path();
+  return state_->bytes->path();
 }
 
 std::vector<DatasetInfo> Hdf5File::datasets(const Progress& progress, std::string_view firstPath,
@@ -92,7 +96,7 @@ std::optional<std::string> Hdf5File::textAttribute(const char* name, const std::
   const hdf5::Lock lock;
   const Handle attribute = scalarAttribute(*state_, name, object.c_str());
   if (attribute < 0) return std::nullopt;
-  const std::string place = state_->bytes.path().string();
+  const std::string place = state_->bytes->path().string();
   const Handle type(H5Aget_type(attribute), place);
   if (H5Tget_class(type) != H5T_STRING) return std::nullopt;
   return hdf5::readStrings(type, 1, [&](hid_t as, void* out) { checked(H5Aread(attribute, as, out), place); }).front();

@@ -8,6 +8,7 @@
 
 #include "core/Progress.h"
 #include "io/DatasetInfo.h"
+#include "io/InputFile.h"
 
 namespace coppice {
 
@@ -15,12 +16,13 @@ namespace coppice {
 class Hdf5File {
 public:
   explicit Hdf5File(const std::filesystem::path& path);
+  explicit Hdf5File(std::shared_ptr<const InputFile> file);
 
   [[nodiscard]] const std::filesystem::path& path() const;
 
   /// Every dataset in every group, in natural order ("doc2" before "doc10"). A group that several links lead to is
-  /// listed once: under `firstPath` if it lies on that. `otherFiles` gets the files that links, external storage and
-  /// virtual datasets lead to.
+  /// listed once, under `firstPath` if that leads through it. `otherFiles` gets the files that links, external storage
+  /// and virtual datasets lead to.
   [[nodiscard]] std::vector<DatasetInfo> datasets(const Progress& progress = {}, std::string_view firstPath = {},
                                                   std::vector<std::filesystem::path>* otherFiles = nullptr) const;
   /// Which member of `group` each of a dataset's object references leads to. A path is empty where it is none of them.

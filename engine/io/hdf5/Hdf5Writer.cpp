@@ -94,7 +94,7 @@ Hdf5Writer::Hdf5Writer(const std::filesystem::path& path) : state_(std::make_uni
 }
 
 Hdf5Writer::~Hdf5Writer() {
-  // The library cannot let go of a file without writing to it, so on a full disk it is first given room.
+  // The library writes to a file as it closes it. Emptying an abandoned draft first makes room for that on a full disk.
   std::error_code ignored;
   if (state_->file >= 0) std::filesystem::resize_file(state_->output.draft(), 0, ignored);
 }

@@ -2,18 +2,17 @@
 
 #include <set>
 
-#include "io/InputFile.h"
 #include "io/hdf5/Hdf5File.h"
 #include "io/hdf5/Library.h"
 
 namespace coppice {
 
 struct Hdf5File::State {
-  explicit State(const std::filesystem::path& path);
+  explicit State(std::shared_ptr<const InputFile> file);
 
-  InputFile bytes;
-  /// Its first bytes when it was opened. They and its size tell a file that was rewritten from one that was touched.
-  std::string start = bytes.text(0, 1 << 16);
+  std::shared_ptr<const InputFile> bytes;
+  /// Its first bytes when it was opened. If they or its size change, it was rewritten and not merely touched.
+  std::string start = bytes->text(0, 1 << 14);
   hdf5::Handle handle;
 };
 
@@ -40,12 +39,12 @@ struct Listing {
 /// The file that holds an object, which a link may have led away from the one that was opened.
 [[nodiscard]] std::filesystem::path fileOf(hid_t object, const std::string& place);
 
-/// Whether its numbers are one run of bytes in the file that holds it. This is much quicker to ask than how it was
-/// made.
+/// Whether its numbers are one run of bytes in the file that holds it. This is much quicker than getting its creation
+/// properties.
 [[nodiscard]] bool liesInOnePiece(hid_t dataset);
 
-/// Throws if a dataset needs a filter or another file that is missing or too short, some of which the library would
-/// read as zeros. It does so too when out of descriptors, so keep the files that this returns open while reading.
+/// Throws if a dataset needs a filter or another file that is missing or too short. The library would silently read
+/// some of those as zeros, as it does when it runs out of descriptors. So keep the returned files open while reading.
 [[nodiscard]] std::vector<Handle> checkStorage(hid_t dataset, const std::string& place);
 
 /// Adds the files in which a dataset keeps its numbers, by external storage or as a virtual dataset.

@@ -11,9 +11,9 @@
 namespace coppice::hdf5 {
 namespace {
 
-/// External storage lies beside its file, not in the working folder. Only the environment can say so for every
-/// dataset, those that the library opens by itself included, and it refuses to have one open with two prefixes.
-/// This runs before `main` because setenv is not safe among threads.
+/// HDF5 looks for external storage in the working folder, but users mean the file's own. A setting for each dataset
+/// would miss those that the library opens by itself, so this uses the environment. It runs before `main` because
+/// setenv is not safe among threads.
 [[gnu::constructor]] void findExternalStorageBesideItsFile() {
   ::setenv("HDF5_EXTFILE_PREFIX", "${ORIGIN}", /*replace=*/0);
 }
@@ -72,6 +72,13 @@ ElementType floatTypeOf(hid_t type, ElementType element) {
   return element;
 }
 
+/// Whether an integer type that uses only its low bits has zeros above them, as hdf5r's 2-bit logicals do.
+bool fillsUpWithZeros(hid_t type) {
+  H5T_pad_t below{};
+  H5T_pad_t above{};
+  return H5Tget_offset(type) == 0 && H5Tget_pad(type, &below, &above) >= 0 && above == H5T_PAD_ZERO;
+}
+
 }  // namespace
 
 Lock::Lock() : lock_(libraryMutex()) {
@@ -126,8 +133,10 @@ ElementType elementTypeOf(hid_t type) {
   ElementType element{Other, static_cast<std::uint8_t>(bytes), bytes > 1 && H5Tget_order(type) == H5T_ORDER_BE};
   if (kind == H5T_FLOAT) return floatTypeOf(type, element);
   // h5py stores bool as an enum, and PyTables as a bit field.
-  if ((kind == H5T_INTEGER || kind == H5T_ENUM || kind == H5T_BITFIELD) && H5Tget_precision(type) == 8 * bytes) {
-    element.kind = H5Tget_sign(type) == H5T_SGN_2 ? Signed : Unsigned;
+  if (kind != H5T_INTEGER && kind != H5T_ENUM && kind != H5T_BITFIELD) return element;
+  const bool isSigned = H5Tget_sign(type) == H5T_SGN_2;
+  if (H5Tget_precision(type) == 8 * bytes || (!isSigned && fillsUpWithZeros(type))) {
+    element.kind = isSigned ? Signed : Unsigned;
   }
   return element;
 }

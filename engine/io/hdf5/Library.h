@@ -26,7 +26,7 @@ private:
 inline constexpr std::string_view tooManyFiles = "more files are needed than may be open at once. Raise ulimit -n";
 
 /// Why the last call failed, in a user's words and without a full stop. Ask under the same `Lock` as that call: a
-/// library that is not thread-safe keeps one account for all threads.
+/// library that is not thread-safe keeps one list of errors for all threads.
 [[nodiscard]] std::string lastCause();
 
 [[noreturn]] void fail(std::string_view place);

@@ -121,7 +121,7 @@ std::string faultOfLink(hid_t group, const std::string& name) {
 
 Listing listDatasets(const Hdf5File::State& file, std::string_view firstPath, const Progress& progress) {
   const Lock lock;
-  Walk walk{file.bytes.path().string(), fmt::format("{}{}/", firstPath.starts_with('/') ? "" : "/", firstPath),
+  Walk walk{file.bytes->path().string(), fmt::format("{}{}/", firstPath.starts_with('/') ? "" : "/", firstPath),
             progress};
   walk.visit(file.handle, "", 0);
   return {std::move(walk.datasets), walk.otherFiles};
@@ -130,7 +130,7 @@ Listing listDatasets(const Hdf5File::State& file, std::string_view firstPath, co
 std::vector<std::string> referencedBy(const Hdf5File::State& file, const std::string& dataset,
                                       const std::string& group) {
   const Lock lock;
-  const std::string place = fmt::format("{}: {}", file.bytes.path().string(), dataset);
+  const std::string place = fmt::format("{}: {}", file.bytes->path().string(), dataset);
   // The library's own way from an object to its name searches the whole file each time.
   std::map<Identity, std::string> members;
   const Handle store(H5Gopen2(file.handle, group.c_str(), H5P_DEFAULT), place);
@@ -140,7 +140,7 @@ std::vector<std::string> referencedBy(const Hdf5File::State& file, const std::st
   }
   const Handle list(H5Dopen2(file.handle, dataset.c_str(), H5P_DEFAULT), place);
   const hssize_t count = checked(H5Sget_simple_extent_npoints(Handle(H5Dget_space(list), place)), place);
-  if (count > file.bytes.size())
+  if (count > file.bytes->size())
     throw Error("{} claims {} references, which is more than the file holds.", place, count);
   std::vector<hobj_ref_t> references(count);
   checked(H5Dread(list, H5T_STD_REF_OBJ, H5S_ALL, H5S_ALL, H5P_DEFAULT, references.data()), place);

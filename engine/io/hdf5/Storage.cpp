@@ -168,7 +168,7 @@ void collectFiles(
   }
 }
 
-/// The library opens a source anew just to see that it is open already, and outputs take descriptors too.
+/// Descriptors must be left for the outputs, and for the library, which opens a source again even if it is open.
 void requireSpareDescriptors(const std::string& place) {
   constexpr long spare = 64;
   std::error_code unknown;

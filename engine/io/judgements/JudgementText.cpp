@@ -1,26 +1,15 @@
 #include "io/judgements/JudgementText.h"
 
 #include <algorithm>
-#include <array>
-#include <cctype>
 #include <cmath>
-#include <span>
 
 #include "core/Error.h"
-#include "io/trees/TextTable.h"
+#include "io/TextTable.h"
 
 namespace coppice {
 namespace {
 
-// What headers call the columns, in lower case and without punctuation. Where a table has two of a list, the first
-// wins.
-constexpr std::array queryWords{"queryid", "qid", "topicid", "questionid", "query", "topic"};
-constexpr std::array documentWords{"corpusid", "docid", "documentid", "docno", "passageid", "pid", "doc", "document"};
-constexpr std::array gradeWords{"relevance", "grade", "rel", "judgement", "judgment", "label", "score", "rating"};
-
 constexpr double largestGrade = 1e6;
-/// The separator and the columns are chosen by this much of the text.
-constexpr std::size_t inspectedBytes = 65'536;
 
 struct Columns {
   std::size_t query;
@@ -49,33 +38,27 @@ void forEachRow(std::string_view text, char separator, const std::function<void(
 
 std::optional<Columns> columnsNamedIn(const TextRow& row) {
   if (row.cell(0) == "#") return std::nullopt;
-  std::vector<std::string> words;
-  for (const std::string& cell : row.cells) {
-    std::string& word = words.emplace_back();
-    for (const unsigned char letter : cell) {
-      if (std::isalnum(letter) != 0) word += static_cast<char>(std::tolower(letter));
-    }
-  }
-  const auto columnOf = [&](std::span<const char* const> names) -> std::size_t {
-    const auto name = std::ranges::find_first_of(names, words);
-    return name == names.end() ? words.size() : std::ranges::find(words, *name) - words.begin();
-  };
-  const Columns columns{columnOf(queryWords), columnOf(documentWords), columnOf(gradeWords)};
-  if (std::max({columns.query, columns.document, columns.grade}) == words.size()) return std::nullopt;
-  return columns;
+  const TableHeader header(row);
+  const auto query = header.columnCalled({"queryid", "qid", "topicid", "questionid", "query", "topic"});
+  const auto document =
+      header.columnCalled({"corpusid", "docid", "documentid", "docno", "passageid", "pid", "doc", "document"});
+  const auto grade =
+      header.columnCalled({"relevance", "grade", "rel", "judgement", "judgment", "label", "score", "rating"});
+  if (!query || !document || !grade) return std::nullopt;
+  return Columns{*query, *document, *grade};
 }
 
 /// The first separator that shows a header, or else the one that gives the most judgements.
 Format formatOf(std::string_view text) {
   Format best;
   int mostMerit = 0;
-  // The comma comes after those that leave a decimal comma whole.
+  // The first of equals wins, so in "1;2;1,0" the semicolon beats the comma.
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
     std::optional<Format> headed;
     int trecMerit = 0;
     int plainMerit = 0;
     bool allTrec = true;
-    forEachRow(text.substr(0, inspectedBytes), separator, [&](const TextRow& row) {
+    forEachRow(text.substr(0, tableSampleBytes), separator, [&](const TextRow& row) {
       if (const auto columns = headed ? std::nullopt : columnsNamedIn(row))
         headed = Format{separator, *columns, row.line, row.cells.size()};
       if (!numberIn(row.cells.back())) return;
@@ -114,8 +97,8 @@ std::string faultOf(const TextRow& row, const Format& format) {
   return std::abs(number) > largestGrade ? fmt::format("the grade {} is past the limit of a million", number) : "";
 }
 
-/// Whether a row that is no judgement was never meant as one. Above the first judgement, that goes for a title or a
-/// header in other words; a damaged judgement is told from those by the digits in its ids.
+/// Whether a row that is no judgement may be passed over: a comment, a header, or a title above the first judgement.
+/// A row that starts with something like an id is taken for a damaged judgement, not a title.
 bool isHarmless(const TextRow& row, const Format& format, bool isAboveFirst) {
   if (row.cell(0).starts_with('#') || columnsNamedIn(row)) return true;
   const bool startsWithId = row.cell(0).find_first_of("0123456789") != std::string_view::npos;
@@ -149,8 +132,6 @@ private:
 }  // namespace
 
 std::vector<Judgement> parseJudgements(std::string_view text, std::string_view origin) {
-  constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());
   const Format format = formatOf(text);
   std::vector<Judgement> judgements;
   RowNumberWatch watch;

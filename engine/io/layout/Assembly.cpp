@@ -62,7 +62,7 @@ private:
       throw Error("{}: --lengths divides one array, but {} is {}.", catalogue_.place(), reading_.selector,
                   shapeOf(reading_));
     }
-    // Only members that are numbered have an order that a list beside them can be trusted to share.
+    // A list beside the members is known to be in their order only if they are numbered.
     const auto ifInOrder = [&](Role role) { return isNumbered_ ? find(role) : nullptr; };
     const JoinedCompanions joined{use(ifInOrder(Role::Tokens)), use(ifInOrder(Role::Mask))};
     return manyArraysLayout(catalogue_, reading_, joined, progress);
@@ -70,7 +70,8 @@ private:
 
   [[nodiscard]] Shape shapeOfRows() const { return {shape_.begin(), shape_.end() - 1}; }
 
-  /// A companion that fits only another array of the group is that one's. One that fits none is a fault.
+  /// Whether a companion fits another array of the group but not the vectors. It is then left alone, whereas one that
+  /// fits no array is an error.
   template <typename Fits>
   [[nodiscard]] bool belongsToRival(const Fits& fitsVectors) const {
     return !fitsVectors(shape_) && std::ranges::any_of(rivals_, fitsVectors);
@@ -85,7 +86,7 @@ private:
   std::optional<Numbers> division(Role role) {
     const DatasetInfo* found = find(role);
     if (found == nullptr) return {};
-    // Tokenizers call each token's place in the text its offsets.
+    // A tokenizer's "offsets" give each token's place in the text, and do not divide the rows.
     if (found->shape.size() == shape_.size() && listLength(found->shape) < 0 &&
         hasEntryForEachRow(found->shape, shape_))
       return {};
@@ -155,7 +156,7 @@ private:
         if (!stack.tokens) stack.tokens = use(&dataset);
         continue;
       }
-      // They are opened only when asked for, so that one that cannot be does no harm.
+      // They are opened only when asked for, so that an unreadable one does not stop the vectors from being read.
       stack.rowValues[std::string(dataset.name())] = [opener = catalogue_.opener(), path = dataset.path, rows] {
         return opener.companion(path, rows);
       };

@@ -10,7 +10,8 @@ namespace coppice {
 
 using Datasets = std::vector<const DatasetInfo*>;
 
-/// A container's datasets, with their shapes as the options make them, and which belong together.
+/// A container's datasets, with their shapes after --transpose and --layer. It also finds the companions of vectors:
+/// the datasets beside them, such as offsets, a mask or tokens.
 class Catalogue {
 public:
   Catalogue(std::string place, std::shared_ptr<const Container> container, std::vector<DatasetInfo> datasets,

@@ -37,8 +37,8 @@ void addWarnings(const Catalogue& catalogue, Layout& layout) {
   };
   if (catalogue.maker() == Maker::Matlab && !catalogue.opener().rule.reversed) {
     warn(
-        "is from MATLAB, and MATLAB reverses the axes: each of its columns is taken for a vector. If its rows are the "
-        "vectors, pass --transpose.",
+        "is from MATLAB or Octave, which store the axes in reverse, so each column is taken for a vector. If the rows "
+        "are the vectors, pass --transpose.",
         &InputOptions::transpose);
   }
   if (contents.type.isInteger() && contents.type.bytes == 2) {
@@ -90,6 +90,7 @@ std::unique_ptr<Layout> fileLayout(const std::filesystem::path& path, const std:
   auto layout = assemble(catalogue, reading, loneList, progress);
   Contents& contents = layout->contents();
   contents.layers = layers;
+  contents.isPooled = container->maker() == Maker::CoppicePooled;
   contents.files = std::move(files);
   contents.remarks.insert(contents.remarks.begin(), inventory.remarks.begin(), inventory.remarks.end());
   if (options.layer)

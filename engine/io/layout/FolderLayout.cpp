@@ -4,8 +4,9 @@
 #include <deque>
 #include <mutex>
 
-#include "io/InputFile.h"
+#include "io/containers/CheckedBytes.h"
 #include "io/containers/StoredArray.h"
+#include "io/layout/FileInspector.h"
 #include "io/layout/FileLayout.h"
 #include "io/layout/FolderSurvey.h"
 
@@ -28,7 +29,11 @@ public:
       for (++end; end < sets.size() && memberOf(sets[end].set) == member;) ++end;
       byFile.push_back(sets.subspan(first, end - first));
     }
-    forEachFile(std::ssize(byFile), [&](std::int64_t i) { readFromOneFile(byFile[i]); });
+    const auto usesHdf5 = [&](std::int64_t i) {
+      const FolderMember& member = members_[memberOf(byFile[i][0].set)];
+      return member.isHdf5 && !member.storedAt;
+    };
+    forEachFile(std::ssize(byFile), usesHdf5, [&](std::int64_t i) { readFromOneFile(byFile[i]); });
   }
 
   void dropPaddingColumns(const Destination& set) const override {
@@ -76,9 +81,9 @@ private:
       if (kept != recent_.end()) return kept->layout;
     }
     const FileStamp& file = contents().files[member];
-    std::shared_ptr<const Layout> layout =
-        fileLayout(file.path, openContainer(file.path, false, {}), options_, LoneList::OneRow, {});
-    // The memory for its sets is as large as they were when the folder was opened.
+    const auto container = openContainer(std::make_shared<const InputFile>(file.path), false, {});
+    std::shared_ptr<const Layout> layout = fileLayout(file.path, container, options_, LoneList::OneRow, {});
+    // The caller has made room for the sets as they were when the folder was opened, so they must not have changed.
     requireUnchanged(file);
     const Contents& own = layout->contents();
     const SetIndex first = members_[member].first;
@@ -102,8 +107,9 @@ private:
     if (member.storedAt) {
       // Most files are one set in one piece, and opening them as containers again would cost more than reading them.
       const auto file = std::make_shared<const InputFile>(contents().files[index].path);
-      const auto numbers = storedArray(file->path().string(), {contents().rows[member.first], contents().dimensions},
-                                       member.type, file, *member.storedAt, file->size());
+      const auto numbers =
+          storedArray(file->path().string(), {contents().rows[member.first], contents().dimensions}, member.type,
+                      checkedBytes(file, member.storedAt->checksum), member.storedAt->offset, file->size());
       for (const Destination& set : sets) numbers->read(0, numbers->size(), set.rows);
       return;
     }
@@ -176,7 +182,7 @@ std::unique_ptr<Layout> folderLayout(const std::filesystem::path& folder, const 
   bool isRowEach = rows.size() > 1 && rows.size() == survey.members.size();
   for (std::size_t i = 0; isRowEach && i < rows.size(); ++i) isRowEach = rows[i] == 1 || survey.members[i].fault;
   for (const FolderMember& member : survey.members) {
-    // There is no leaving out a row.
+    // --skip-bad can leave out a set, but not one of its rows.
     if (isRowEach && member.fault) throw Error("{}", *member.fault);
   }
   auto files = std::make_unique<FileForEachShard>(std::move(survey), options);

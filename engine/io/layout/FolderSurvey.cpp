@@ -6,9 +6,8 @@
 #include <set>
 #include <unordered_set>
 
-#include "compute/Parallel.h"
 #include "io/containers/Folder.h"
-#include "io/layout/FileLayout.h"
+#include "io/layout/FileInspector.h"
 #include "io/layout/Refusals.h"
 
 namespace coppice {
@@ -16,42 +15,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// What opening one file showed.
-struct Look {
-  Maker maker = Maker::Unknown;
-  Contents contents;
-  std::vector<Scalar> scalars;
-  std::optional<std::int64_t> storedAt;
-  std::string fault;
-};
-
-Look lookAt(const FileStamp& file, const InputOptions& options, const Progress& progress) {
-  Look look;
-  try {
-    const auto container = openContainer(file.path, false, progress);
-    look.maker = container->maker();
-    const auto layout = fileLayout(file.path, container, options, LoneList::OneRow, progress);
-    for (SetIndex set = 0; set < std::ssize(layout->contents().rows); ++set)
-      look.scalars.push_back(layout->scalarOf(set));
-    look.storedAt = layout->storedAt();
-    look.contents = std::move(layout->contents());
-    // They would keep the file open.
-    look.contents.images = nullptr;
-  } catch (const AmbiguousInput&) {
-    throw;
-  } catch (const Error& error) {
-    look.fault = error.what();
-    look.contents.rows = {0};
-    look.scalars = {Scalar::Float32};
-  }
-  return look;
-}
-
 /// Adds up the files' contents, in their order.
 class Tally {
 public:
   void add(const FileStamp& file, Look look) {
-    survey_.members.push_back({std::ssize(all_.rows), look.contents.type, look.storedAt});
+    survey_.members.push_back({std::ssize(all_.rows), look.contents.type, look.isHdf5, look.storedAt});
     all_.files.push_back(file);
     if (look.fault.empty()) {
       agree(file.path, look.contents);
@@ -101,6 +69,7 @@ private:
       all_.type = own.type;
       all_.dimensions = own.dimensions;
       all_.layers = own.layers;
+      all_.isPooled = own.isPooled;
       all_.rowValueNames = own.rowValueNames;
       all_.paddedSquare = all_.couldBeLayers = true;
     }
@@ -115,7 +84,7 @@ private:
     all_.couldBeLayers = all_.couldBeLayers && own.couldBeLayers && std::ssize(own.rows) == sampleSets_;
   }
 
-  /// What is said of one file is mostly true of all, so a few will do.
+  /// A note on one file usually holds for all, so only the first few different ones are kept.
   void addNotes(const std::string& file, const Contents& own) {
     constexpr std::size_t most = 3;
     for (const std::string& remark : own.remarks) {
@@ -129,7 +98,8 @@ private:
     }
   }
 
-  /// Every file is [k, rows, d] with one k and no padding. Batches of sets that differ in length would have some.
+  /// Every file is [k, rows, d] with the same k and no padding. That suggests layers, since a batch of k documents of
+  /// different lengths would be padded.
   void askAboutLayers(const fs::path& folder, const InputOptions& options) {
     if (std::ranges::min(all_.rows) == std::ranges::max(all_.rows)) {
       all_.remarks.push_back(
@@ -143,8 +113,9 @@ private:
     throw AmbiguousInput(folder, std::move(candidates));
   }
 
-  /// A file of one set gives it its name. Among shards a set keeps its own name, so that judgements can find it,
-  /// unless two are alike; and one without a name is "shard/3".
+  /// Where each file is one set, the sets are named after the files. Otherwise a set keeps its own name, so that
+  /// judgements can find it, or is called "file/3" if it has none. If two names then clash, all get their file's whole
+  /// name in front.
   void name(bool withSuffix) {  // NOLINT(misc-no-recursion): once
     const bool areShards = survey_.members.size() != all_.rows.size();
     std::vector<std::string> names;
@@ -182,14 +153,6 @@ private:
 
 }  // namespace
 
-void forEachFile(std::int64_t count, const std::function<void(std::int64_t)>& work) {
-  constexpr std::int64_t mostAtOnce = 12;
-  const std::int64_t turns = std::min(count, mostAtOnce);
-  forEach(turns, 1, [&](std::int64_t turn) {
-    for (std::int64_t i = count * turn / turns; i < count * (turn + 1) / turns; ++i) work(i);
-  });
-}
-
 FolderSurvey surveyFolder(const fs::path& folder, const InputOptions& options, const Progress& progress) {
   if (!options.lengths.empty()) {
     throw Error("{} is a folder, and --lengths divides one array. Put X.doclens.npy beside each X.npy.",
@@ -201,12 +164,11 @@ FolderSurvey surveyFolder(const fs::path& folder, const InputOptions& options, c
   Tally inputs;
   std::vector<std::pair<FileStamp, Look>> pooled;
   std::int64_t trees = 0;
+  FileInspector inspector(options, {progress.stop});
   constexpr std::size_t step = 768;
   for (std::size_t first = 0; first < files.size(); first += step) {
     progress.report(static_cast<double>(first) / static_cast<double>(files.size()));
-    std::vector<Look> looks(std::min(step, files.size() - first));
-    forEachFile(std::ssize(looks),
-                [&](std::int64_t i) { looks[i] = lookAt(files[first + i], options, {progress.stop}); });
+    std::vector<Look> looks = inspector.lookAtEach(files.subspan(first, std::min(step, files.size() - first)));
     for (std::size_t i = 0; i < looks.size(); ++i) {
       if (looks[i].maker == Maker::CoppiceTrees) {
         ++trees;

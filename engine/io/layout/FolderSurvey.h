@@ -9,14 +9,15 @@ struct FolderMember {
   /// Its sets are those of the folder from `first`.
   SetIndex first = 0;
   ElementType type;
+  bool isHdf5 = false;
   /// As `Layout::storedAt` gave it.
-  std::optional<std::int64_t> storedAt;
+  std::optional<FilePosition> storedAt;
   /// Why it cannot be read, or null. It then counts as one bad set, which --skip-bad leaves out.
   std::unique_ptr<const std::string> fault;
 };
 
 struct FolderSurvey {
-  /// With a set for each of the files' sets. Its first `files` are the members', in their order.
+  /// The sets of all the files. Its `files` start with the members, in the same order.
   Contents contents;
   std::vector<FolderMember> members;
   /// One for each set.
@@ -26,8 +27,5 @@ struct FolderSurvey {
 /// Opens each file of a folder once, to learn its sets. Throws if there are none, or if their widths differ.
 [[nodiscard]] FolderSurvey surveyFolder(const std::filesystem::path& folder, const InputOptions& options,
                                         const Progress& progress);
-
-/// Calls `work(i)` for each i in 0..count on several threads, but never so many that descriptors could run short.
-void forEachFile(std::int64_t count, const std::function<void(std::int64_t)>& work);
 
 }  // namespace coppice

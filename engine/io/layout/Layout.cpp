@@ -20,8 +20,9 @@ std::unique_ptr<Layout> openLayout(const std::filesystem::path& path, const Inpu
   if (std::error_code unknown; std::filesystem::is_directory(path, unknown))
     return folderLayout(path, options, progress);
   const FileStamp stamp = stampOf(path);
-  auto layout = fileLayout(path, openContainer(path, options.asFirstRelease, progress), options,
-                           LoneList::CondensedDistances, progress);
+  auto layout =
+      fileLayout(path, openContainer(std::make_shared<const InputFile>(path), options.asFirstRelease, progress),
+                 options, LoneList::CondensedDistances, progress);
   layout->contents().files.push_back(stamp);
   return layout;
 }

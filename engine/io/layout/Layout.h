@@ -22,11 +22,14 @@ struct Contents {
   std::int64_t layers = 0;
   ElementType type;
   std::int64_t dimensions = 0;
+  /// The vectors are one array [S, N, d].
+  bool isPadded = false;
   /// Each set is padded to as many rows as it has columns, as distance matrices would be.
   bool paddedSquare = false;
   /// The vectors are [k, rows, d] without any padding, as the layers of one set would be.
   bool couldBeLayers = false;
   bool hasTokens = false;
+  bool isPooled = false;
   /// The names are those of numbered datasets, and say no more than the sets' order does.
   bool namesAreNumbers = false;
   /// One for each set.
@@ -53,13 +56,13 @@ public:
 
   [[nodiscard]] virtual Scalar scalarOf(SetIndex /*set*/) const { return contents_.type.scalar(); }
   virtual void read(std::span<const Destination> sets) const = 0;
-  /// Closes up the columns of a `paddedSquare` set, as its rows have been.
+  /// Removes the padding columns of a `paddedSquare` set that has been read. `read` removes only padding rows.
   virtual void dropPaddingColumns(const Destination& /*set*/) const {}
   [[nodiscard]] virtual std::vector<std::string> tokens(SetIndex set) const = 0;
   [[nodiscard]] virtual std::vector<std::vector<std::string>> tokensOfRun(SetIndex first, SetIndex count) const;
   [[nodiscard]] virtual std::vector<std::uint8_t> image(SetIndex set) const;
-  /// The byte at which the rows start, if there is one set and it lies in its file in one piece.
-  [[nodiscard]] virtual std::optional<std::int64_t> storedAt() const { return std::nullopt; }
+  /// Where the rows start, if there is one set and it lies in its file in one piece.
+  [[nodiscard]] virtual std::optional<FilePosition> storedAt() const { return std::nullopt; }
   [[nodiscard]] virtual std::vector<double> coordinates(SetIndex /*set*/) const { return {}; }
   [[nodiscard]] virtual RowValues rowValues(const std::string& /*name*/, SetIndex /*set*/) const { return {}; }
 

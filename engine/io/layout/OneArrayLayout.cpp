@@ -26,6 +26,7 @@ public:
     found.type = stack_.vectors->type();
     found.dimensions = shape.back();
     found.description = fmt::format("{} {} {}", stack_.name, textOf(shape), found.type.name());
+    found.isPadded = isPadded();
     found.paddedSquare = isPadded() && shape[1] == shape[2];
     found.hasTokens = stack_.tokens != nullptr;
     divide();
@@ -103,10 +104,11 @@ public:
     return found == stack_.rowValues.end() ? RowValues() : valuesIn(*found->second(), runsOf(set));
   }
 
-  [[nodiscard]] std::optional<std::int64_t> storedAt() const override {
+  [[nodiscard]] std::optional<FilePosition> storedAt() const override {
     const auto start = stack_.vectors->storedAt();
     if (!start || extents_.size() != 1 || extents_[0].count != contents().rows[0]) return std::nullopt;
-    return *start + extents_[0].first * contents().dimensions * contents().type.bytes;
+    return FilePosition{start->offset + extents_[0].first * contents().dimensions * contents().type.bytes,
+                        start->checksum};
   }
 
   [[nodiscard]] std::vector<double> coordinates(SetIndex set) const override {
@@ -124,7 +126,7 @@ private:
     return {stack_.vectors->shape().begin(), stack_.vectors->shape().end() - 1};
   }
 
-  /// A mask may have holes, as where ColBERT drops punctuation. Those few sets ask it again.
+  /// A mask may have holes, as where ColBERT drops punctuation. For such a set, the mask is read again.
   [[nodiscard]] std::vector<Run> runsOf(SetIndex set) const {
     if (extents_[set].count == contents().rows[set]) return {extents_[set]};
     return keptByMask(*stack_.mask, extents_[set]);
@@ -172,7 +174,8 @@ private:
     std::ranges::transform(extents_, std::back_inserter(found.rows), &Run::count);
   }
 
-  /// Lengths count from a set's first row. Files are padded alike throughout, so the first sets will do.
+  /// Lengths count from a set's first row, so they are wrong for padding on the left. A file is padded the same way
+  /// throughout, so only its first sets are looked at.
   void warnOfLeftPadding(const Progress& progress) {
     std::vector<Run> trimmed(extents_.begin(), extents_.begin() + std::min<std::ptrdiff_t>(64, std::ssize(extents_)));
     if (trimZeroRows(*stack_.vectors, trimmed, true, progress) == 0) return;

@@ -37,7 +37,7 @@ Test testOf(const DatasetInfo& companion) {
 std::optional<std::string> witnessOfReversal(const Catalogue& catalogue, const DatasetChoice& reading) {
   const Shape& stored = reading.members[0]->shape;
   if (reading.isFamily || stored.size() < 2 || !catalogue.mayGuessAxes()) return std::nullopt;
-  // What divides the rows is the best witness, and speaks alone.
+  // Only the most telling companion that is there counts. Those that divide the rows tell the most.
   std::optional<Witness> witness;
   if (const auto& file = catalogue.options().lengths; !file.empty()) {
     witness = {file.string(), testOf(Role::Lengths, readNumbers(file))};

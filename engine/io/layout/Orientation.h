@@ -4,7 +4,7 @@
 
 namespace coppice {
 
-/// The name of a companion that fits the one array of `reading` only with the axes reversed, if none fits it as it is.
+/// The name of a companion that shows the vectors' axes to be reversed, because it fits them only that way.
 [[nodiscard]] std::optional<std::string> witnessOfReversal(const Catalogue& catalogue, const DatasetChoice& reading);
 
 }  // namespace coppice

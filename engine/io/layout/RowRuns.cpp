@@ -4,16 +4,16 @@
 #include <numeric>
 
 #include "core/Error.h"
-#include "io/InputFile.h"
+#include "io/containers/FileType.h"
 #include "io/containers/Npy.h"
 #include "io/layout/Layout.h"
 
 namespace coppice {
 namespace {
 
-Numbers readJsonList(const std::filesystem::path& path) {
-  const InputFile file(path);
-  Numbers numbers{path.string()};
+Numbers readJsonList(const InputFile& file) {
+  Numbers numbers{file.path().string()};
+  if (file.size() == 0) throw Error("{} is empty.", numbers.place);
   nlohmann::json list;
   try {
     list = nlohmann::json::parse(file.text(0, file.size()));
@@ -45,9 +45,10 @@ Numbers readNumbers(const Array& array) {
 }
 
 Numbers readNumbers(const std::filesystem::path& path) {
-  const FileKind kind = kindOfFile(path);
-  if (kind == FileKind::Hdf5) throw Error("{} is HDF5; --lengths takes .npy or a JSON list.", path.string());
-  return kind == FileKind::Npy ? readNumbers(*openNpy(path)) : readJsonList(path);
+  const InputFile file(path);
+  const FileType type = typeOf(file);
+  if (type == FileType::Hdf5) throw Error("{} is HDF5; --lengths takes .npy or a JSON list.", path.string());
+  return type == FileType::Npy ? readNumbers(*openNpy(path)) : readJsonList(file);
 }
 
 bool divides(const Numbers& numbers, bool asOffsets, const Shape& vectors) {

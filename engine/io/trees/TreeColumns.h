@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "io/trees/TextTable.h"
+#include "io/TextTable.h"
 
 namespace coppice {
 
@@ -11,20 +11,22 @@ namespace coppice {
 struct TreeColumns {
   static constexpr std::array<std::string_view, 4> meanings{"left id", "right id", "height", "size"};
 
-  /// In the order of `meanings`.
-  std::array<std::size_t, 4> numbers{};
-  /// The sets' names or, unless the header says so, perhaps a row index.
+  /// In the order of `meanings`. MATLAB and R give no size, so their tables have three.
+  std::vector<std::size_t> numbers;
+  /// A column of the sets' names. Unless `labelIsSet`, it may be a mere row index.
   std::optional<std::size_t> label;
+  /// The header calls that column "set".
   bool labelIsSet = false;
-  /// MATLAB and R give none. The last of `numbers` is then the height again.
-  bool hasSizes = true;
+
+  [[nodiscard]] bool hasSizes() const { return numbers.size() == 4; }
+  /// The row's first cell before the numbers that is not empty.
+  [[nodiscard]] std::optional<std::size_t> labelIn(const TextRow& row) const;
 };
 
-/// The columns, if `header` calls all four by names that are in common use.
-[[nodiscard]] std::optional<TreeColumns> columnsNamedBy(const TextRow& header);
+/// The columns, if the row is a header that calls all four by common names.
+[[nodiscard]] std::optional<TreeColumns> columnsNamedBy(const TextRow& row);
 
-/// The last four numbers of a row that has as many or, without sizes, the last three. What stands before them is a
-/// label.
-[[nodiscard]] TreeColumns columnsLike(const TextRow& row, bool hasSizes);
+/// The columns of the row's last four numbers. It has at least four.
+[[nodiscard]] TreeColumns columnsLike(const TextRow& row);
 
 }  // namespace coppice

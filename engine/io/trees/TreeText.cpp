@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "io/trees/CheckedTree.h"
-#include "io/trees/TreeColumns.h"
+#include "io/trees/MatlabAndR.h"
 
 namespace coppice {
 namespace {
@@ -48,19 +48,21 @@ struct Run {
 
 class TreeTextReader {
 public:
-  explicit TreeTextReader(const std::filesystem::path& path) : file_{path}, name_(path.string()) {}
+  /// Without `columns`, the table is SciPy's, and its header or its first merge shows them.
+  TreeTextReader(const std::filesystem::path& path, std::optional<TreeColumns> columns)
+      : file_{path}, name_(path.string()), columns_(std::move(columns)) {}
 
   void take(const TextRow& row) {
     const bool hasSets = columns_ && columns_->labelIsSet;
     if (row.cells.front().starts_with('#') && !hasSets) return;
     if (lines_.empty() && !beginsTheData(row)) return;
-    // A footer or a repeated header. Were it a damaged merge, the ids after it would not fit.
+    // A row without numbers is a footer or a repeated header. If it was a merge, the check of the ids will notice.
     if (numbersInColumns(row) > 0 && !isTotal(row)) addMerge(row);
   }
 
   TreeFile finish() && {
     if (lines_.empty()) throw Error("{}: no line has the four numbers of a merge: left, right, height, size.", name_);
-    // An index has a new label in each row.
+    // A label that differs in every row is a row index, not the name of a set.
     if (columns_->labelIsSet || (columns_->label && runs_.size() < lines_.size())) {
       for (std::size_t run = 0; run < runs_.size(); ++run) {
         addTree(runs_[run], run + 1 < runs_.size() ? runs_[run + 1].first : lines_.size());
@@ -81,31 +83,31 @@ private:
     return std::ranges::count_if(columns_->numbers, [&](std::size_t at) { return numberIn(row.cell(at)).has_value(); });
   }
 
-  /// A spreadsheet's sums. A set of that name would have begun with a merge of two leaves.
+  /// Whether the row is a spreadsheet's sums. A set that is called "Total" would begin with a merge of size 2.
   [[nodiscard]] bool isTotal(const TextRow& row) const {
     const bool continuesASet = !runs_.empty() && runs_.back().label == "Total";
     return row.cell(0) == "Total" && !continuesASet && numberIn(row.cell(columns_->numbers.back())) != 2;
   }
 
-  /// R's first merge is of two leaves, which are negative, so it is known even after a row number.
-  static bool isMergeWithoutSize(const TextRow& row, std::span<const std::size_t> numbers) {
-    const auto filled = std::ranges::count_if(row.cells, [](const std::string& cell) { return !cell.empty(); });
-    if (numbers.size() == 3) return filled <= 4;
-    return numbers.size() == 4 && row.cell(numbers[1]).starts_with('-') && row.cell(numbers[2]).starts_with('-');
+  /// pandas heads columns that have no names with 0, 1, 2 and so on. No first merge looks like that: SciPy's has the
+  /// size 2, and the others have no id 0.
+  [[nodiscard]] bool isNumberedHeader(const TextRow& row) const {
+    std::vector<double> titles;
+    for (const std::size_t at : columns_->numbers) titles.push_back(numberIn(row.cell(at)).value_or(-1));
+    constexpr std::array<double, 4> counting{0, 1, 2, 3};
+    return std::ranges::is_permutation(titles, std::span(counting).first(titles.size())) &&
+           (!columns_->hasSizes() || std::ranges::is_sorted(titles));
   }
 
   /// Passes over titles and headers, and settles the columns.
   bool beginsTheData(const TextRow& row) {
+    if (columns_ && !columns_->hasSizes()) {
+      columns_->label = columns_->labelIn(row);
+      return numbersInColumns(row) >= 2 && !isNumberedHeader(row);
+    }
     // R's write.table has no header over its index, so its rows are wider and the names stand one column off.
     if (columns_ && row.cells.size() <= headerWidth_ && numbersInColumns(row) >= 2) return true;
     const std::vector<std::size_t> numbers = row.numberColumns();
-    if (isMergeWithoutSize(row, numbers)) {
-      columns_ = columnsLike(row, false);
-      // pandas' own header again.
-      if (row.cell(numbers.end()[-3]) != "0" || row.cell(numbers.back()) != "2") return true;
-      columns_.reset();
-      return false;
-    }
     if (numbers.size() < 4) {
       if (const auto named = columnsNamedBy(row)) {
         columns_ = named;
@@ -114,36 +116,30 @@ private:
       return false;
     }
 
-    // Past a set, an index and a merge, it is a table of something else.
-    if (numbers.size() > 6) refuseWidth(row.line, numbers.size());
-    columns_ = columnsLike(row, true);
-    // pandas' own header. It is no merge, since the first one has size 2.
-    constexpr std::array<double, 4> numberedHeader{0, 1, 2, 3};
-    if (!std::ranges::equal(columns_->numbers, numberedHeader, {},
-                            [&](std::size_t at) { return numberIn(row.cell(at)); })) {
-      return true;
+    // A set, an index and a merge make six numbers at most.
+    if (numbers.size() > 6) {
+      throw Error(
+          "{}: line {} has {} numbers, but a merge has four in SciPy (left, right, height, size) and three in "
+          "MATLAB and R.",
+          name_, row.line, numbers.size());
     }
+    columns_ = columnsLike(row);
+    if (!isNumberedHeader(row)) return true;
     columns_.reset();
     return false;
   }
 
-  [[noreturn]] void refuseWidth(std::int64_t line, std::size_t numbers) const {
-    throw Error(
-        "{}: line {} has {} numbers, but each row of SciPy's linkage has four: left, right, height, size. MATLAB's and "
-        "R's have three, and no id 0.",
-        name_, line, numbers);
-  }
-
-  [[nodiscard]] Linkage treeOf(std::size_t first, std::size_t end, const std::string& place) {
-    const std::span matrix = std::span(matrix_).subspan(4 * first, 4 * (end - first));
-    if (!columns_->hasSizes && !convertFromMatlabOrR(matrix)) refuseWidth(lines_[first], 3);
-    return checkedTree(matrix, place, std::span(lines_).subspan(first, end - first));
+  [[nodiscard]] Linkage treeOf(std::size_t first, std::size_t end, const std::string& place) const {
+    const std::size_t width = columns_->numbers.size();
+    const auto merges = std::span(matrix_).subspan(width * first, width * (end - first));
+    const auto lines = std::span(lines_).subspan(first, end - first);
+    return columns_->hasSizes() ? checkedTree(merges, place, lines) : checkedMatlabOrRTree(merges, place, lines);
   }
 
   void addMerge(const TextRow& row) {
     const std::string_view label = columns_->label ? row.cell(*columns_->label) : "";
     if (runs_.empty() || runs_.back().label != label) runs_.push_back({std::string(label), lines_.size()});
-    for (std::size_t part = 0; part < 4; ++part) {
+    for (std::size_t part = 0; part < columns_->numbers.size(); ++part) {
       const std::string_view cell = row.cell(columns_->numbers.at(part));
       const auto number = numberIn(cell);
       if (!number) {
@@ -172,7 +168,7 @@ private:
     const std::string place = fmt::format("{}: set \"{:.80}\"", name_, run.label);
     Linkage tree = treeOf(run.first, end, place);
     std::vector<std::string> names{run.label};
-    // The apostrophe that keeps a spreadsheet from running a name.
+    // `csvCell` puts an apostrophe before a name that a spreadsheet would run as a formula.
     if (run.label.starts_with('\'')) names.push_back(run.label.substr(1));
     file_.trees.push_back({{std::move(tree), heights_.rounding()}, place, std::move(names)});
   }
@@ -190,26 +186,10 @@ private:
 
 }  // namespace
 
-void refuseUnlessTable(std::string_view start, const std::filesystem::path& path) {
-  if (start.starts_with("PK\3\4")) {
-    throw Error("{}: it is a zip archive, such as .npz or .xlsx. Save the tree with np.save, or as CSV.",
-                path.string());
-  }
-  if (start.find('\0') != std::string_view::npos) {
-    throw Error(
-        "{}: it is not .npy, HDF5 or UTF-8 text. If it is a pickle or UTF-16 (\"Unicode text\"), save the tree "
-        "with np.save, or as CSV in UTF-8.",
-        path.string());
-  }
-  if (start.starts_with("[[") || start.starts_with("[\n") || start.starts_with("array(") || start.starts_with('{')) {
-    throw Error("{}: it is JSON or a printed array, not a table. Save the tree with np.savetxt.", path.string());
-  }
-}
-
 TreeFile parseTreeText(std::string_view text, const std::filesystem::path& path, const Progress& progress) {
-  constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());
-  TreeTextReader reader(path);
+  std::vector<TextRow> sample;
+  readTable(text.substr(0, tableSampleBytes), 4, [&](const TextRow& row) { sample.push_back(row); });
+  TreeTextReader reader(path, columnsOfMatlabOrR(sample, path.string()));
   readTable(text, 4, [&](const TextRow& row) {
     progress.throwIfCancelled();
     reader.take(row);

@@ -6,9 +6,6 @@
 
 namespace coppice {
 
-/// Throws `Error`, naming what it is instead, unless a file that begins so can be a table in UTF-8.
-void refuseUnlessTable(std::string_view start, const std::filesystem::path& path);
-
 /// Reads a table of one tree, or of several with a column of sets. Titles, comments, a header and an index column may
 /// be there or not. `path` is for messages.
 [[nodiscard]] TreeFile parseTreeText(std::string_view text, const std::filesystem::path& path,

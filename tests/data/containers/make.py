@@ -46,6 +46,9 @@ def write_torch() -> None:
     # A tensor from a GPU differs only in the name of its device.
     with mock.patch("torch.serialization.location_tag", return_value="cuda:0"):
         torch.save(SETS[1], "gpu.pt")
+    torch.serialization.set_crc32_options(False)
+    torch.save(SETS[1], "unchecked.pt")
+    torch.serialization.set_crc32_options(True)
     torch.save(SETS[1], "old.pt", _use_new_zipfile_serialization=False)
     torch.save({"x": SETS[1], "hook": Shell()}, "shell.pt")
     torch.save({"x": SETS[1].numpy()}, "numpy.pt")

@@ -1,4 +1,4 @@
-#include "io/trees/TextTable.h"
+#include "io/TextTable.h"
 
 #include <csv.h>
 
@@ -7,6 +7,8 @@
 #include <charconv>
 #include <new>
 #include <utility>
+
+#include "io/Names.h"
 
 namespace coppice {
 namespace {
@@ -55,15 +57,15 @@ private:
   std::vector<TextRow> rows_;
 };
 
-constexpr std::size_t pieceBytes = 65'536;
-
 }  // namespace
 
 void splitTable(std::string_view text, char separator, const std::function<void(const TextRow&)>& take) {
+  constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());
   Splitter splitter(separator);
   std::string_view piece;
   do {
-    piece = text.substr(0, pieceBytes);
+    piece = text.substr(0, tableSampleBytes);
     text.remove_prefix(piece.size());
     for (const TextRow& row : splitter.feed(piece)) take(row);
   } while (!piece.empty());
@@ -75,6 +77,20 @@ std::vector<std::size_t> TextRow::numberColumns() const {
     if (numberIn(cells[column])) columns.push_back(column);
   }
   return columns;
+}
+
+TableHeader::TableHeader(const TextRow& row) {
+  for (const std::string& cell : row.cells) {
+    std::erase_if(titles_.emplace_back(lowerCase(cell)),
+                  [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
+  }
+}
+
+std::optional<std::size_t> TableHeader::columnCalled(std::initializer_list<std::string_view> names) const {
+  for (const std::string_view name : names) {
+    if (const auto found = std::ranges::find(titles_, name); found != titles_.end()) return found - titles_.begin();
+  }
+  return std::nullopt;
 }
 
 std::optional<double> numberIn(std::string_view cell) {
@@ -90,14 +106,14 @@ void readTable(std::string_view text, std::size_t numbersInRow, const std::funct
   // Where no separator gives a full row, the one that finds the most numbers makes for the best message.
   const auto merit = [&](char separator) {
     std::pair<int, std::size_t> fullRowsAndNumbers;
-    splitTable(text.substr(0, pieceBytes), separator, [&](const TextRow& row) {
+    splitTable(text.substr(0, tableSampleBytes), separator, [&](const TextRow& row) {
       const std::size_t numbers = row.numberColumns().size();
       fullRowsAndNumbers.first += numbers >= numbersInRow ? 1 : 0;
       fullRowsAndNumbers.second += std::min(numbers, numbersInRow);
     });
     return fullRowsAndNumbers;
   };
-  // The comma comes after those that leave a decimal comma whole, and the first of equals wins.
+  // The first of equals wins, so in "1,5;2,5" the semicolon beats the comma.
   constexpr std::array separators{';', '\t', '|', ',', ' '};
   std::array<std::pair<int, std::size_t>, separators.size()> merits{};
   std::ranges::transform(separators, merits.begin(), merit);
