@@ -1,9 +1,12 @@
-"""Times `link` on one corpus in each container and order of storage, as ratios to plain HDF5 in the same run."""
+"""Times `link` on one corpus in each container and order of storage, as ratios to plain HDF5 in the same run.
+
+Both inputs are read into the page cache first. Each run of the container then stands between two runs of its peer, and
+is divided by their mean, so that a machine whose speed drifts slows both alike. The median ratio counts.
+"""
 
 import argparse
 import os
 import shutil
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -11,7 +14,7 @@ import h5py
 import numpy as np
 import safetensors.numpy
 import torch
-from files import run_cli, write_corpus
+from files import read_plainly, run, run_cli, write_corpus
 
 Writer = Callable[[Path, np.ndarray, np.ndarray], object]
 
@@ -43,27 +46,42 @@ WRITERS: dict[str, Writer] = {
     "each.pt": lambda path, *corpus: torch.save([torch.tensor(x) for x in each(*corpus).values()], path),
     "each.npz": lambda path, *corpus: np.savez(path, **each(*corpus)),
     "folder-npy": folder_of(".npy", np.save),
+    "folder-npz": folder_of(".npz", np.savez),
+    "folder-safetensors": folder_of(".safetensors", lambda path, x: safetensors.numpy.save_file({"x": x}, path)),
     "folder-pt": folder_of(".pt", lambda path, x: torch.save(torch.tensor(x), path)),
     "folder-h5": folder_of(".h5", lambda path, x: save_hdf5(path, {"features": x})),
+    # No two of these files have the same bytes around their vectors, so the HDF5 library must open every one.
+    "folder-h5-named": folder_of(".h5", lambda path, x: save_hdf5(path, {path.stem: x})),
 }
 
 
+def warm(path: Path) -> None:
+    if not path.is_dir():
+        return read_plainly(path)
+    for file in path.iterdir():
+        file.read_bytes()
+
+
 def race(peer: Path, source: Path, options: argparse.Namespace) -> None:
-    """Links the two in turn, so that a busy moment slows both, and checks that their trees are the same."""
+    """Also checks that the two give the same trees."""
     os.sync()
-    outputs = [source.with_name("peer.out.h5"), source.with_name("out.h5")]
-    turns = [
-        [run_cli("link", path, output, options.backend)[:2] for path, output in zip([peer, source], outputs)]
-        for _ in range(options.repeats)
-    ]
-    (peer_seconds, peer_peak), (seconds, peak) = np.min(turns, axis=0)
-    with h5py.File(outputs[0]) as expected, h5py.File(outputs[1]) as actual:
-        np.testing.assert_array_equal(actual["linkage"], expected["linkage"])
+    warm(source)
+    warm(peer)
+    outputs = {peer: source.with_name("peer.out.h5"), source: source.with_name("out.h5")}
+    order = [peer, *[source, peer] * options.repeats]
+    seconds, peaks = np.array([run_cli("link", path, outputs[path], options.backend)[:2] for path in order]).T
+    ratios = 2 * seconds[1::2] / (seconds[:-1:2] + seconds[2::2])
+    with h5py.File(outputs[peer]) as expected, h5py.File(outputs[source]) as actual:
+        assert np.array_equal(actual["linkage"], expected["linkage"]), source
     print(
-        f"{source.name:<17} {seconds:6.2f} s, {seconds / peer_seconds:.2f} x {peer.name};"
-        f" peak {peak:.0f} MiB against {peer_peak:.0f}",
+        f"{source.name:<18} {np.median(ratios):.2f} x {peer.name} ({ratios.min():.2f} to {ratios.max():.2f});"
+        f" {np.median(seconds[1::2]):.2f} s against {np.median(seconds[::2]):.2f};"
+        f" peak {peaks[1::2].max():.0f} MiB against {peaks[::2].max():.0f}",
         flush=True,
     )
+    # Left behind, they would be written to disk during a later run.
+    for output in outputs.values():
+        output.unlink()
     shutil.rmtree(source) if source.is_dir() else source.unlink()
 
 
@@ -88,14 +106,9 @@ def measure(folder: Path, options: argparse.Namespace) -> None:
 def main() -> None:
     cases = ["fortran", *WRITERS]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--backend", choices=["cpu", "cuda"], default="cpu")
     parser.add_argument("--sets", type=int, default=50_000)
     parser.add_argument("--only", nargs="+", choices=cases, default=cases)
-    parser.add_argument("--repeats", type=int, default=2, help="the best counts")
-    parser.add_argument("--folder", help="where the files go; it needs 180 kB for each set")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory(dir=options.folder) as folder:
-        measure(Path(folder), options)
+    run(parser, measure)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Times `link` and `pool` on a corpus of float16 sets of about 300 x 128, as ratios to peers in the same run.
 
 The floor is what no program can avoid: starting the back end, reading the input and writing as many bytes as the
-output. The script is the loop that one writes with h5py, NumPy and SciPy.
+output. The script is the loop that one writes with h5py, NumPy and SciPy. Of repeated runs, the best counts.
 """
 
 import argparse
@@ -22,9 +22,11 @@ from scipy.spatial.distance import squareform
 
 BUILD = Path(os.environ.get("COPPICE_BUILD", Path(__file__).parents[2] / "build"))
 BLOCK = 8 << 20
-# A child's peak starts at its parent's size, so a small process stands between this one and the program.
+# A child's peak starts at its parent's size, so a small process stands between this one and the program. It also
+# makes the program fail if that opens more than four dozen files at once.
 MEASURE = """
-import os, sys, time
+import os, resource, sys, time
+resource.setrlimit(resource.RLIMIT_NOFILE, (48, 48))
 start = time.perf_counter()
 _, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
 print(time.perf_counter() - start, usage.ru_maxrss / 1024)
@@ -135,17 +137,22 @@ def measure(folder: Path, options: argparse.Namespace) -> None:
     print(f"script: {script:.2f} s (from {sets:,} sets); link is {script / seconds:.1f} x as fast")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def run(parser: argparse.ArgumentParser, benchmark: Callable[[Path, argparse.Namespace], None]) -> None:
+    """Adds the options that benchmarks of files share, and runs one in a temporary folder."""
     parser.add_argument("--backend", choices=["cpu", "cuda"], default="cpu")
-    parser.add_argument("--sets", type=int, default=5000)
-    parser.add_argument("--script-sets", type=int, default=5000, help="time the script on this many, and scale up")
-    parser.add_argument("--dtype", choices=["float16", "float32"], default="float16")
-    parser.add_argument("--repeats", type=int, default=3, help="the best counts")
+    parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--folder", help="where the files go; it needs 230 kB for each set")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=options.folder) as folder:
-        measure(Path(folder), options)
+        benchmark(Path(folder), options)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sets", type=int, default=5000)
+    parser.add_argument("--script-sets", type=int, default=5000, help="time the script on this many, and scale up")
+    parser.add_argument("--dtype", choices=["float16", "float32"], default="float16")
+    run(parser, measure)
 
 
 if __name__ == "__main__":
