@@ -3,6 +3,7 @@
 
 #include "core/Error.h"
 #include "io/SlabCache.h"
+#include "io/containers/StoredArray.h"
 #include "io/hdf5/Internals.h"
 
 namespace coppice::hdf5 {
@@ -166,6 +167,11 @@ private:
 std::unique_ptr<Array> openDataset(std::shared_ptr<const Hdf5File::State> file, const std::string& path) {
   const Lock lock;
   const std::string place = fmt::format("{}: {}", file->bytes->path().string(), path);
+  if (const auto plain = file->plainDatasets.find(path); plain != file->plainDatasets.end()) {
+    const auto& [shape, type, offset] = plain->second;
+    // The array shares in the whole state, so that the library keeps the file locked against writers.
+    return storedArray(place, shape, type, {file, file->bytes.get()}, offset, file->bytes->size());
+  }
   const hid_t id = H5Dopen2(file->handle, path.c_str(), H5P_DEFAULT);
   if (id < 0) throw Error("{}: {}.", place, faultOfLink(file->handle, path));
   Handle dataset(id, place);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <unordered_map>
 
 #include "io/hdf5/Hdf5File.h"
 #include "io/hdf5/Library.h"
@@ -8,12 +9,21 @@
 namespace coppice {
 
 struct Hdf5File::State {
+  /// Numbers that lie in this file in one piece.
+  struct PlainDataset {
+    Shape shape;
+    ElementType type;
+    std::int64_t offset = 0;
+  };
+
   explicit State(std::shared_ptr<const InputFile> file);
 
   std::shared_ptr<const InputFile> bytes;
   /// Its first bytes when it was opened. If they or its size change, it was rewritten and not merely touched.
   std::string start = bytes->text(0, 1 << 14);
   hdf5::Handle handle;
+  /// Those that a listing has met, by path, so that they can be opened without the library. `hdf5::Lock` guards it.
+  mutable std::unordered_map<std::string, PlainDataset> plainDatasets;
 };
 
 namespace hdf5 {

@@ -61,6 +61,7 @@ Handle notingExternalLinks(Paths& files, const std::string& place) {
 }
 
 struct Walk {
+  const Hdf5File::State& file;
   std::string place;
   /// With a slash at each end.
   std::string firstPath;
@@ -76,7 +77,11 @@ struct Walk {
                         .shape = shapeOf(Handle(H5Dget_space(dataset), place)),
                         .type = elementTypeOf(type),
                         .form = formOf(type)});
-    addFilesBehind(dataset, place, otherFiles);
+    if (!liesInOnePiece(dataset)) return addFilesBehind(dataset, place, otherFiles);
+    // Once a link has led to another file, the dataset may lie there.
+    if (const DatasetInfo& info = datasets.back(); info.type.isNumber() && otherFiles.empty()) {
+      file.plainDatasets[info.path] = {info.shape, info.type, static_cast<std::int64_t>(H5Dget_offset(dataset))};
+    }
   }
 
   void visit(hid_t group, const std::string& path, int depth) {  // NOLINT(misc-no-recursion): the depth is bounded
@@ -121,7 +126,7 @@ std::string faultOfLink(hid_t group, const std::string& name) {
 
 Listing listDatasets(const Hdf5File::State& file, std::string_view firstPath, const Progress& progress) {
   const Lock lock;
-  Walk walk{file.bytes->path().string(), fmt::format("{}{}/", firstPath.starts_with('/') ? "" : "/", firstPath),
+  Walk walk{file, file.bytes->path().string(), fmt::format("{}{}/", firstPath.starts_with('/') ? "" : "/", firstPath),
             progress};
   walk.visit(file.handle, "", 0);
   return {std::move(walk.datasets), walk.otherFiles};

@@ -197,7 +197,6 @@ std::vector<Handle> checkStorage(hid_t dataset, const std::string& place) {
 }
 
 void addFilesBehind(hid_t dataset, const std::string& place, Paths& files) {
-  if (liesInOnePiece(dataset)) return;
   std::set<std::pair<fs::path, std::string>> seen;
   collectFiles(dataset, place, files, seen);
 }
