@@ -28,6 +28,10 @@ def type_code(array: Any) -> int | None:
     return TYPE_CODES.get(type_name(array))
 
 
+def item_bytes(array: Any) -> int:
+    return int(array.element_size() if is_tensor(array) else array.itemsize)
+
+
 def place_of(array: Any) -> str:
     return f"a torch tensor on {array.device}" if is_tensor(array) else "a NumPy array"
 

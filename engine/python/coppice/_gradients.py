@@ -29,7 +29,7 @@ def with_gradients(vectors: Any, offsets: Integers, labels: Any, batch: Sets, po
 def _rows_of(batch: Sets) -> Any:
     """All rows, one set after another, without padding."""
     if batch.runs is None:
-        return sys.modules["torch"].cat(tuple(batch.arrays))
+        return sys.modules["torch"].cat(tuple(batch.arrays)).flatten(0, -2)
     starts, lengths = batch.runs
     shifts = np.repeat(starts - end_to_end(lengths).starts, lengths)
     return batch.arrays[0][np.arange(len(shifts)) + shifts]

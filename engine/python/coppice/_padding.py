@@ -43,8 +43,8 @@ def runs_by_lengths(given: Any, rows: int) -> Runs:
 
 
 def padded_runs(given: Any, sets: int, room: int) -> Runs:
-    """For [sets, room, d] with padding at the end, or with none if no lengths are given."""
-    lengths = np.full(sets, room, np.int64) if given is None else _lengths(given, room)
+    """For [sets, room, d] with padding at the end."""
+    lengths = _lengths(given, room)
     if len(lengths) != sets:
         raise CoppiceError(f"there are {len(lengths)} lengths for {sets} sets")
     return Runs(np.arange(sets, dtype=np.int64) * room, lengths)

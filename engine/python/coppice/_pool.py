@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import address_of, is_tensor, type_code
+from ._arrays import address_of, is_tensor, item_bytes, type_code
 from ._call import Call
 from ._gradients import with_gradients
 from ._library import library
@@ -104,17 +104,16 @@ def pool(
 
 
 def _room_for_labels(batch: Sets) -> Any:
-    rows = int(batch.lengths.sum())
     if batch.card is None:
-        return np.empty(rows, np.int32)
-    return batch.given.new_empty(rows, dtype=sys.modules["torch"].int32)
+        return np.empty(batch.rows, np.int32)
+    return batch.given.new_empty(batch.rows, dtype=sys.modules["torch"].int32)
 
 
 def _vectors_in(block: Any, count: int, batch: Sets) -> Any:
     """The engine's bytes as [count, d], of the type that it read."""
     read = batch.arrays[0] if batch.arrays else batch.given
-    columns = read.shape[1]
-    size = count * columns * (read.element_size() if is_tensor(read) else read.itemsize)
+    columns = read.shape[-1]
+    size = count * columns * item_bytes(read)
     if is_tensor(read) and size == 0:
         return read.new_empty((count, columns))
     if batch.card is None:

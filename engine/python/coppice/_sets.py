@@ -1,8 +1,8 @@
 """Turns every form of batch into the engine's table of sets, without copying rows that it can read where they are."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from itertools import chain
 from operator import attrgetter
 from typing import Any
@@ -10,22 +10,28 @@ from typing import Any
 import numpy as np
 
 from . import _padding
-from ._arrays import TYPE_CODES, address_of, as_array, is_tensor, place_of, readable, type_code, type_name
+from ._arrays import address_of, as_array, is_tensor, item_bytes, place_of, readable, type_code, type_name
 from ._library import CoppiceError
 from ._padding import Integers, Runs
 
 
-@dataclass
+@dataclass(slots=True)
 class Sets:
     entries: Integers
     """A `coppice_set` in each row: address, rows, columns and type."""
     arrays: Sequence[Any]
-    """What the entries point into: an array for each set or, with `runs`, one [T, d] array for all."""
+    """What the entries point into: an array for each set, or one array for all."""
     given: Any
     """One of the caller's arrays, which results take after."""
     runs: Runs | None = None
+    """Where the sets lie in one [T, d] array, if the caller divided it by offsets, lengths or a mask."""
     batch_shape: tuple[int, ...] | None = None
     """The axes before [n, d], if the caller gave one array and nothing beside it."""
+    card: Any = field(init=False)
+    """The torch.device on which the engine finds the rows, or None for the host."""
+
+    def __post_init__(self) -> None:
+        self.card = self.arrays[0].device if self.arrays and getattr(self.arrays[0], "is_cuda", False) else None
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -38,10 +44,9 @@ class Sets:
     def lengths(self) -> Integers:
         return self.entries[:, 1]
 
-    @cached_property
-    def card(self) -> Any:
-        """The torch.device on which the engine finds the rows, or None for the host."""
-        return self.arrays[0].device if self.arrays and getattr(self.arrays[0], "is_cuda", False) else None
+    @property
+    def rows(self) -> int:
+        return int(self.lengths.sum() if self.batch_shape is None else math.prod(self.given.shape[:-1]))
 
 
 def as_sets(
@@ -62,24 +67,32 @@ def as_sets(
     if given.ndim not in (2, 3):
         raise ValueError(f"sets must have the shape [n, d] or [B, n, d] or be a list of sets, not {list(given.shape)}")
     whole = readable(given, _stays_on_card(given, backend))
-    rows, runs = _flat(whole, offsets, lengths, mask) if given.ndim == 2 else _padded(whole, offsets, lengths, mask)
+    if not named:
+        return _equal_sets(whole, given)
+    rows, runs = _flat(whole, offsets, lengths) if given.ndim == 2 else _padded(whole, offsets, lengths, mask)
     entries = np.empty((len(runs.starts), 4), np.int64)
-    item_bytes = rows.element_size() if is_tensor(rows) else rows.itemsize
-    entries[:, 0] = runs.starts * (rows.shape[1] * item_bytes) + address_of(rows)
+    entries[:, 0] = runs.starts * (rows.shape[1] * item_bytes(rows)) + address_of(rows)
     entries[:, 1] = runs.lengths
-    entries[:, 2] = rows.shape[1]
-    entries[:, 3] = TYPE_CODES[type_name(rows)]
-    return Sets(entries, [rows], given, runs, None if named else tuple(given.shape[:-2]))
+    entries[:, 2:] = rows.shape[1], type_code(rows)
+    return Sets(entries, [rows], given, runs)
 
 
-def _flat(rows: Any, offsets: Any, lengths: Any, mask: Any) -> tuple[Any, Runs]:
-    if mask is not None:
-        raise CoppiceError(f"a mask goes with sets of the shape [S, N, d], not {list(rows.shape)}")
+def _equal_sets(whole: Any, given: Any) -> Sets:
+    """An encoder's batch is pooled in a fifth of a millisecond, so every call into NumPy or torch counts here."""
+    *batch_shape, rows, columns = whole.shape
+    count, start, step = math.prod(batch_shape), address_of(whole), max(rows * columns * item_bytes(whole), 1)
+    entries = np.empty((count, 4), np.int64)
+    entries[:] = 0, rows, columns, type_code(whole)
+    entries[:, 0] = np.arange(start, start + count * step, step)
+    return Sets(entries, [whole], given, None, tuple(batch_shape))
+
+
+def _flat(rows: Any, offsets: Any, lengths: Any) -> tuple[Any, Runs]:
     if offsets is not None:
         return rows, _padding.runs_by_offsets(offsets, len(rows))
     if lengths is not None:
         return rows, _padding.runs_by_lengths(lengths, len(rows))
-    return rows, _padding.padded_runs(None, 1, len(rows))
+    raise CoppiceError(f"a mask goes with sets of the shape [S, N, d], not {list(rows.shape)}")
 
 
 def _padded(whole: Any, offsets: Any, lengths: Any, mask: Any) -> tuple[Any, Runs]:
