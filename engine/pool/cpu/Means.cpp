@@ -1,12 +1,13 @@
 #include "pool/cpu/Means.h"
 
 #include <hwy/aligned_allocator.h>
+#include <hwy/cache_control.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <limits>
-#include <utility>
+#include <numeric>
 #include <vector>
 
 #undef HWY_TARGET_INCLUDE
@@ -142,6 +143,15 @@ double factorFor(std::span<double> sum, double size, double lengthPower) {
   return (lengthPower == 1 ? 1 : std::pow(toMean * length, 1 - lengthPower)) / length;
 }
 
+/// Clusters visit the rows in an order that the processor cannot foresee, so it is told this many rows ahead.
+constexpr std::int32_t rowsAhead = 8;
+
+HWY_INLINE void prefetchRow(const SetView& set, std::int32_t row) {
+  // Further into a row, the processor sees the pattern for itself.
+  const std::size_t bytes = std::min<std::size_t>(set.columns * bytesOf(set.scalar), 512);
+  for (std::size_t start = 0; start < bytes; start += 64) hwy::Prefetch(set.row(row) + start);
+}
+
 bool poolClusters(const SetView& set, std::span<const std::int32_t> labels, std::int32_t clusters,
                   const Pooling& pooling, void* vectors) {
   // In the order of `Scalar`.
@@ -150,11 +160,12 @@ bool poolClusters(const SetView& set, std::span<const std::int32_t> labels, std:
   const auto add = adders.at(static_cast<std::size_t>(set.scalar));
   const auto move = movers.at(static_cast<std::size_t>(pooling.type));
 
-  // Each cluster's rows as a chain, so that one sum at a time stays in the cache.
-  constexpr std::int32_t none = -1;
-  std::vector<std::int32_t> firstRow(clusters, none);
-  std::vector<std::int32_t> nextRow(set.rows);
-  for (std::int32_t row = set.rows - 1; row >= 0; --row) nextRow[row] = std::exchange(firstRow[labels[row]], row);
+  // The rows in order of their clusters, so that one sum at a time stays in the cache.
+  std::vector<std::int32_t> starts(clusters + 1);
+  for (const std::int32_t label : labels) ++starts[label];
+  std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
+  std::vector<std::int32_t> rows(set.rows);
+  for (std::int32_t row = set.rows - 1; row >= 0; --row) rows[--starts[labels[row]]] = row;
 
   // Aligned, since a store that straddles two cache lines makes the next row wait.
   const auto room = hwy::AllocateAligned<double>(set.columns + 1);
@@ -163,8 +174,11 @@ bool poolClusters(const SetView& set, std::span<const std::int32_t> labels, std:
   std::ranges::fill(sum, 0);
   auto* out = static_cast<std::byte*>(vectors);
   for (std::int32_t cluster = 0; cluster < clusters; ++cluster, out += set.columns * bytesOf(pooling.type)) {
-    std::int32_t size = 0;
-    for (std::int32_t row = firstRow[cluster]; row != none; row = nextRow[row], ++size) add(set.row(row), sum);
+    for (std::int32_t place = starts[cluster]; place < starts[cluster + 1]; ++place) {
+      prefetchRow(set, rows[std::min(place + rowsAhead, set.rows - 1)]);
+      add(set.row(rows[place]), sum);
+    }
+    const std::int32_t size = starts[cluster + 1] - starts[cluster];
     if (!move(sum, factorFor(sum, std::max(size, 1), pooling.lengthPower), out)) return false;
   }
   return true;
