@@ -5,6 +5,7 @@
 #include "pool/Sizes.h"
 #include "score/ScoreSets.h"
 #include "score/cuda/CardRanking.h"
+#include "ward/cuda/FetchSets.h"
 
 namespace coppice::api {
 namespace {

@@ -17,7 +17,7 @@ CutRule cutForBudget(const Budget& budget, std::span<const SetView> sets, std::s
   for (const LinkedSet& set : linked) {
     for (const Merge& merge : set.tree.merges) heights.push_back(merge.height);
   }
-  return {CutRule::Kind::Height, heightForBudget(budget, heights, rowOffsets(sets).back())};
+  return {CutRule::Kind::Height, heightForBudget(budget, heights, totalRows(sets))};
 }
 
 void cutAgain(LinkedSet& set, std::int32_t rows, const CutRule& rule) {
@@ -44,7 +44,7 @@ void takeMeans(std::span<const SetView> sets, std::span<const LinkedSet> linked,
   if (first != fits.end()) passOn(first - fits.begin(), {meanTooLarge(sets[0].scalar)}, pooled.warnings);
 }
 
-/// Empty if the CPU has to do it, and then `warnings` says why unless that was to be expected.
+/// Empty if the card failed and the CPU may take over. `warnings` then says why.
 std::optional<CardPooled> tryCard(std::span<const SetView> sets, const PoolJob& job, const EngineOptions& engine,
                                   const Allocate& allocate, std::int32_t* labels, const Progress& progress,
                                   std::vector<std::string>& warnings) try {

@@ -9,6 +9,7 @@
 #include "score/CurveCuts.h"
 #include "score/Scorer.h"
 #include "score/cuda/CardRanking.h"
+#include "ward/cuda/FetchSets.h"
 
 namespace coppice {
 namespace {
@@ -87,7 +88,7 @@ std::vector<std::vector<SetIndex>> batchesOfRest(std::span<const SetView> sets, 
 ScoredSets scoreInBatches(std::span<const SetView> sets, const Search& search, const ScoreJob& job,
                           const EngineOptions& engine, const Progress& progress) {
   ScoredSets scored;
-  const std::int64_t rows = rowOffsets(sets).back();
+  const std::int64_t rows = totalRows(sets);
   Linker linker(engine, workloadOf(sets, job.recipe.metric));
   const bool linkedOnGpu = linker.status().onGpu;
   const std::vector<SetIndex> deciding = decidingSets(job, std::ssize(sets));
@@ -131,7 +132,7 @@ std::vector<CutRule> cutsOf(const ScoreJob& job, std::span<const CardDocument> d
   for (const SetIndex set : decidingSets(job, std::ssize(documents))) {
     const CardDocument& document = documents[set];
     leaves += document.leaves;
-    if (document.merges() > 0) heightColumns.push_back({document.tree + 2, Scalar::Float64, document.merges(), 1, 4});
+    heightColumns.push_back(heightsIn(document.tree, document.merges()));
   }
   return cutsOf(job, fetchSets(heightColumns, call).storage, leaves, rows);
 }
@@ -151,7 +152,7 @@ ScoredSets scoreOnCard(std::span<const SetView> sets, const Search& search, cons
                        const CardCall& call) try {
   ScoredSets scored;
   const std::vector<CardDocument> documents = linkDocuments(sets, job, call, scored.warnings);
-  scored.cuts = cutsOf(job, documents, rowOffsets(sets).back(), call);
+  scored.cuts = cutsOf(job, documents, totalRows(sets), call);
   const std::int32_t depth = search.relevance.empty() ? search.top : rankingDepth;
   scored.rankings = rankOnCard({search, scored.cuts, job.lengthPower}, documents, depth, call);
   return scored;

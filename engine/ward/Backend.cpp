@@ -39,8 +39,8 @@ void addFindings(Findings& ofRows, Findings ofTree, double topHeight) {
   }
 }
 
-std::vector<LinkedSet> Backend::checkAndLink(std::span<const SetView> sets, const Recipe& recipe,
-                                             const std::optional<CutRule>& cut, const Progress& progress) {
+std::vector<LinkedSet> HostBackend::checkAndLink(std::span<const SetView> sets, const Recipe& recipe,
+                                                 const std::optional<CutRule>& cut, const Progress& progress) {
   std::vector<Findings> findings(sets.size());
   forEach(std::ssize(sets), 1, [&](std::int64_t i) {
     progress.throwIfCancelled();

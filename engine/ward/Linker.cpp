@@ -20,16 +20,15 @@ constexpr double gibibyte = 1 << 30;
 /// The process in which a card has been started, so that a forked child does not take the card for running.
 std::atomic<pid_t> processWithCard = 0;
 
-/// A processor with the memory that it had at the start, so that a set's fate does not depend on when it comes.
+/// A back end with the memory that it had at the start, so that a set's fate does not depend on when it comes.
 struct Opened {
-  explicit Opened(std::unique_ptr<Processor> opened)
-      : processor(std::move(opened)), bytes(processor->bytesAvailable()) {}
+  explicit Opened(std::unique_ptr<Backend> opened) : backend(std::move(opened)), bytes(backend->bytesAvailable()) {}
 
   [[nodiscard]] bool holds(const SetView& leaves, Metric metric) const {
-    return leaves.rows < 2 || processor->bytesNeeded(leaves.rows, leaves.columns, metric) <= bytes;
+    return leaves.rows < 2 || backend->bytesNeeded(leaves.rows, leaves.columns, metric) <= bytes;
   }
 
-  std::unique_ptr<Processor> processor;
+  std::unique_ptr<Backend> backend;
   double bytes;
 };
 
@@ -45,7 +44,7 @@ struct Call {
     if (places.empty()) return;
     std::vector<SetView> share;
     for (const std::size_t place : places) share.push_back(sets[place]);
-    std::vector<LinkedSet> linked = opened.processor->checkAndLink(share, recipe, cut, progress);
+    std::vector<LinkedSet> linked = opened.backend->checkAndLink(share, recipe, cut, progress);
     for (std::size_t i = 0; i < places.size(); ++i) results[places[i]] = std::move(linked[i]);
   }
 };
@@ -107,7 +106,7 @@ struct Linker::State {
       return others;
     } catch (const Error& error) {
       if (!mayFallBack()) throw;
-      reason = fmt::format("{} failed: {}", gpu->processor->name(), error.what());
+      reason = fmt::format("{} failed: {}", gpu->backend->name(), error.what());
       card = nullptr;
       return places;
     }
@@ -117,7 +116,7 @@ struct Linker::State {
 Linker::Linker(const EngineOptions& options, const std::optional<Workload>& workload)
     : state_(std::make_unique<State>(options)) {
   if (!triesCuda(options.backend, workload)) {
-    if (options.backend == BackendChoice::Auto) state_->reason = "the job takes less time than starting CUDA";
+    if (options.backend == BackendChoice::Auto) state_->reason = "the job is too small to gain from a GPU";
     return;
   }
   try {
@@ -133,8 +132,8 @@ Linker::Linker(const EngineOptions& options, const std::optional<Workload>& work
 Linker::~Linker() = default;
 
 EngineStatus Linker::status() const {
-  if (const Opened* gpu = state_->card) return {true, gpu->processor->name()};
-  return {false, state_->cpu.processor->name(), state_->reason};
+  if (const Opened* gpu = state_->card) return {true, gpu->backend->name()};
+  return {false, state_->cpu.backend->name(), state_->reason};
 }
 
 std::optional<std::string> Linker::refusal(std::int64_t rows, std::int64_t columns, const Recipe& recipe) const {
@@ -147,8 +146,8 @@ std::optional<std::string> Linker::refusal(std::int64_t rows, std::int64_t colum
   if (last.holds(leaves, recipe.metric)) return std::nullopt;
   const bool needsMatrix = isOneMinusProduct(recipe.metric);
   return fmt::format("{} rows need {:.1f} GiB of memory, and {:.1f} GiB are free ({}){}", rows,
-                     last.processor->bytesNeeded(leaves.rows, leaves.columns, recipe.metric) / gibibyte,
-                     last.bytes / gibibyte, last.processor->name(),
+                     last.backend->bytesNeeded(leaves.rows, leaves.columns, recipe.metric) / gibibyte,
+                     last.bytes / gibibyte, last.backend->name(),
                      needsMatrix ? "; the metric unit-euclidean needs no distance matrix" : "");
 }
 

@@ -18,6 +18,7 @@ public:
   [[nodiscard]] cudaStream_t operator[](std::size_t index) const {
     return index == 0 ? caller_ : sides_[index - 1].get();
   }
+  [[nodiscard]] cudaStream_t last() const { return (*this)[sides_.size()]; }
 
 private:
   cudaStream_t caller_;

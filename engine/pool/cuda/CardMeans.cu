@@ -2,8 +2,8 @@
 #include <vector>
 
 #include "compute/cuda/Numbers.cuh"
-#include "compute/cuda/Runtime.h"
 #include "pool/cuda/CardMeans.h"
+#include "ward/cuda/CardMemory.h"
 
 namespace coppice::cuda {
 namespace {
@@ -119,16 +119,15 @@ std::optional<SetIndex> takeMeans(std::span<const SetView> sets, const CardFores
                                   std::span<const std::int64_t> offsets, double lengthPower, void* vectors,
                                   const CardCall& call) {
   if (offsets.back() == 0) return std::nullopt;
-  const auto stream = static_cast<cudaStream_t>(call.stream);
+  cudaStream_t stream = streamOf(call);
   const std::int64_t count = std::ssize(sets);
   std::vector<Task> tasks(count);
   for (std::int64_t i = 0, row = 0; i < count; row += sets[i++].rows) {
     tasks[i] = {sets[i], forest.rowsByLabel + row, forest.clusterEnds + row, offsets[i],
                 static_cast<std::int32_t>(offsets[i + 1] - offsets[i])};
   }
-  auto* onCard = static_cast<Task*>(call.allocate((count + 1) * sizeof(Task)));
-  copyAsync(onCard, tasks.data(), count, stream);
-  auto* firstTooLarge = lengthPower > 1 ? reinterpret_cast<unsigned long long*>(onCard + count) : nullptr;
+  const Task* onCard = upload(tasks, call);
+  auto* firstTooLarge = lengthPower > 1 ? allocate<unsigned long long>(1, call) : nullptr;
   if (firstTooLarge != nullptr) check(cudaMemsetAsync(firstTooLarge, 0xff, 8, stream), "clear the workspace");
 
   // A warp for each cluster where that does not fill the card, and otherwise for every fourth or so.

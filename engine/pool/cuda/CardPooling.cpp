@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <tuple>
 
 #include "pool/cuda/CardMeans.h"
+#include "ward/cuda/CardMemory.h"
+#include "ward/cuda/FetchSets.h"
 #include "ward/cuda/Uploads.h"
 
 namespace coppice {
@@ -14,24 +17,33 @@ bool anyFault(std::span<const Findings> findings) {
   return std::ranges::any_of(findings, [](const Findings& set) { return !set.fault.empty(); });
 }
 
-/// Writes the labels and the lists of rows, and returns the findings and the offsets.
-CardPooled linkAndCut(std::span<const SetView> sets, const PoolJob& job, CardForest forest, const CardCall& call,
-                      const std::function<void()>& beforeWaiting) {
-  const std::int64_t merges = totalMerges(sets, job.recipe);
-  if (job.budget) forest.trees = static_cast<double*>(call.allocate(merges * 4 * sizeof(double)));
-  const CardForest wanted = job.budget ? CardForest{forest.trees} : forest;
+CardPooled withoutMeans(std::vector<CardOutcome> outcomes) {
   CardPooled pooled;
-  std::vector<std::int32_t> counts;
-  for (CardOutcome& outcome : linkOnCard(sets, job.recipe, job.cut, wanted, call, beforeWaiting)) {
+  pooled.findings.reserve(outcomes.size());
+  for (CardOutcome& outcome : outcomes) {
     pooled.findings.push_back(std::move(outcome.findings));
-    counts.push_back(outcome.count);
+    pooled.offsets.push_back(pooled.offsets.back() + outcome.count);
   }
-  if (job.budget && !anyFault(pooled.findings)) {
-    std::vector<double> heights = fetchHeights(forest.trees, merges, call);
-    const double height = heightForBudget(*job.budget, heights, rowOffsets(sets).back());
-    counts = cutOnCard(sets, job.recipe, {CutRule::Kind::Height, height}, forest, call);
+  return pooled;
+}
+
+/// A budget's height depends on all the trees, so they are cut in a second step.
+CardPooled linkToBudget(std::span<const SetView> sets, const PoolJob& job, CardForest& forest, const CardCall& call) {
+  forest.trees = cuda::allocate<double>(4 * totalMerges(sets, job.recipe), call);
+  forest.rowsByLabel = cuda::allocate<std::int32_t>(totalRows(sets), call);
+  forest.clusterEnds = cuda::allocate<std::int32_t>(totalRows(sets), call);
+  CardPooled pooled = withoutMeans(linkOnCard(sets, job.recipe, job.cut, {forest.trees}, call));
+  if (anyFault(pooled.findings)) return pooled;
+
+  std::vector<SetView> heights;
+  for (const double* tree = forest.trees; const SetView& set : sets) {
+    heights.push_back(heightsIn(tree, std::max(set.leaves(job.recipe).rows - 1, 0)));
+    tree += std::int64_t{4} * heights.back().rows;
   }
-  for (const std::int32_t count : counts) pooled.offsets.push_back(pooled.offsets.back() + count);
+  FetchedSets fetched = fetchSets(heights, call);
+  const CutRule cut{CutRule::Kind::Height, heightForBudget(*job.budget, fetched.storage, totalRows(sets))};
+  const std::vector<std::int32_t> counts = cutOnCard(sets, job.recipe, cut, forest, call);
+  std::inclusive_scan(counts.begin(), counts.end(), pooled.offsets.begin() + 1, std::plus(), std::int64_t{0});
   return pooled;
 }
 
@@ -50,20 +62,20 @@ std::vector<std::int64_t> roomyOffsets(std::span<const SetView> sets, const Pool
 }  // namespace
 
 CardPooled poolCardSets(std::span<const SetView> sets, const PoolJob& job, std::int32_t* labels, const CardCall& call) {
-  const std::int64_t rows = rowOffsets(sets).back();
-  auto* lists = static_cast<std::int32_t*>(call.allocate(2 * rows * sizeof(std::int32_t)));
-  const CardForest forest{nullptr, labels, lists, lists + rows};
-  // A count or a factor fixes the sizes unless heights tie. The means are queued on that guess, so that the card need
-  // not stand idle while the host learns the sizes. Above the power 1 they would make the host wait as well.
-  const bool guesses = !job.budget && job.cut.kind != CutRule::Kind::Height && job.lengthPower <= 1;
+  CardForest forest{.labels = labels};
   std::vector<std::int64_t> guess;
   void* guessedVectors = nullptr;
-  CardPooled pooled = linkAndCut(sets, job, forest, call, [&] {
-    if (!guesses) return;
+  // A count or a factor fixes the sizes unless heights tie. The means are queued on that guess, so that the card need
+  // not stand idle while the host learns the sizes. Above the power 1 they would make the host wait as well.
+  const auto guessMeans = [&](const CardForest& listed) {
+    forest = listed;
+    if (job.cut.kind == CutRule::Kind::Height || job.lengthPower > 1) return;
     guess = roomyOffsets(sets, job);
     guessedVectors = call.allocate(guess.back() * bytesPerVector(sets));
     std::ignore = cuda::takeMeans(sets, forest, guess, job.lengthPower, guessedVectors, call);
-  });
+  };
+  CardPooled pooled = job.budget ? linkToBudget(sets, job, forest, call)
+                                 : withoutMeans(linkOnCard(sets, job.recipe, job.cut, forest, call, guessMeans));
   pooled.vectors = guessedVectors;
   if (anyFault(pooled.findings) || pooled.offsets == guess) return pooled;
   pooled.vectors = call.allocate(pooled.offsets.back() * bytesPerVector(sets));

@@ -4,9 +4,9 @@
 #include <limits>
 
 #include "score/Scorer.h"
-#include "score/cuda/CardMemory.h"
 #include "score/cuda/CardScorer.h"
 #include "score/cuda/Kernels.h"
+#include "ward/cuda/CardMemory.h"
 
 namespace coppice {
 
@@ -42,25 +42,6 @@ Rankings rankOnCard(const ScoreTask& task, std::span<const CardDocument> documen
   for (const CardDocument& document : documents) rankings.vectors[0] += document.vectors.rows;
   rankings.vectors.insert(rankings.vectors.end(), tally.vectors, tally.vectors + task.cuts.size());
   return rankings;
-}
-
-FetchedSets fetchSets(std::span<const SetView> sets, const CardCall& call) {
-  if (sets.empty()) return {};
-  // Counted in doubles, so that every set is aligned for any type.
-  std::vector<std::int64_t> starts{0};
-  for (const SetView& set : sets) {
-    starts.push_back(starts.back() + divideUp(bytesOf(set.scalar) * set.rows * set.columns, sizeof(double)));
-  }
-  auto* gathered = allocateZeros<double>(starts.back(), call);
-  FetchedSets fetched{.storage = std::vector<double>(starts.back())};
-  std::vector<SetCopy> copies;
-  for (std::size_t i = 0; i < sets.size(); ++i) {
-    copies.push_back({sets[i], gathered + starts[i]});
-    fetched.sets.push_back({fetched.storage.data() + starts[i], sets[i].scalar, sets[i].rows, sets[i].columns});
-  }
-  copySets(upload(copies, call), static_cast<std::int32_t>(copies.size()), streamOf(call));
-  fetchBytes(fetched.storage.data(), gathered, starts.back() * sizeof(double), call);
-  return fetched;
 }
 
 }  // namespace coppice

@@ -13,14 +13,4 @@ namespace coppice {
 [[nodiscard]] Rankings rankOnCard(const ScoreTask& task, std::span<const CardDocument> documents, std::int32_t depth,
                                   const CardCall& call);
 
-/// Copies of sets, in host memory.
-struct FetchedSets {
-  std::vector<SetView> sets;
-  /// What `sets` point into.
-  std::vector<double> storage;
-};
-
-/// Brings sets from card memory in one transfer, and waits for the stream.
-[[nodiscard]] FetchedSets fetchSets(std::span<const SetView> sets, const CardCall& call);
-
 }  // namespace coppice

@@ -6,8 +6,8 @@
 #include <numeric>
 
 #include "core/Error.h"
-#include "score/cuda/CardMemory.h"
 #include "score/cuda/Kernels.h"
+#include "ward/cuda/CardMemory.h"
 
 namespace coppice::cuda::scoring {
 namespace {

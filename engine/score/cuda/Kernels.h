@@ -35,12 +35,4 @@ struct BestKeys {
 /// Merges the chunk's scores into the best so far.
 void keepBest(const Chunk& chunk, const BestKeys& best, cudaStream_t stream);
 
-/// One set to be copied, and where its rows go, without gaps.
-struct SetCopy {
-  SetView from;
-  void* to = nullptr;
-};
-
-void copySets(const SetCopy* copies, std::int32_t count, cudaStream_t stream);
-
 }  // namespace coppice::cuda::scoring

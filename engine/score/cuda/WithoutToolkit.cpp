@@ -14,8 +14,4 @@ Rankings rankOnCard(const ScoreTask& /*task*/, std::span<const CardDocument> /*d
   refuseWithoutToolkit();
 }
 
-FetchedSets fetchSets(std::span<const SetView> /*sets*/, const CardCall& /*call*/) {
-  refuseWithoutToolkit();
-}
-
 }  // namespace coppice

@@ -101,7 +101,7 @@ private:
   double told_ = 0;
 };
 
-class CpuBackend final : public Backend {
+class CpuBackend final : public HostBackend {
 public:
   explicit CpuBackend(int threads) : threads_(threads) {}
 
@@ -150,7 +150,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Backend> openCpuBackend(int threads) {
+std::unique_ptr<HostBackend> openCpuBackend(int threads) {
   return std::make_unique<CpuBackend>(threads);
 }
 

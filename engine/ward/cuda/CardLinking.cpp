@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "compute/cuda/SideStreams.h"
 #include "ward/Backend.h"
+#include "ward/cuda/CardMemory.h"
 #include "ward/cuda/Schedule.h"
 #include "ward/cuda/StoredTrees.h"
 #include "ward/cuda/Workspace.h"
@@ -11,10 +13,6 @@ namespace coppice {
 namespace {
 
 using namespace cuda;
-
-cudaStream_t streamOf(const CardCall& call) {
-  return static_cast<cudaStream_t>(call.stream);
-}
 
 /// Whether the host has to read the set itself. Only a matrix that is flawed, or given under the wrong metric, is.
 bool needsSecondLook(const SetReport& report, const SetView& set, Metric metric) {
@@ -42,12 +40,17 @@ CardOutcome outcomeOf(const SetReport& report, const SetView& set, const Recipe&
 }  // namespace
 
 std::vector<CardOutcome> linkOnCard(std::span<const SetView> sets, const Recipe& recipe, const CutRule& cut,
-                                    const CardForest& forest, const CardCall& call,
-                                    const std::function<void()>& beforeWaiting) {
+                                    CardForest forest, const CardCall& call, const AfterLabels& afterLabels) {
   if (sets.empty()) return {};
   const Schedule schedule(sets, recipe, call.tuning);
   const std::int64_t count = std::ssize(sets);
+  const std::int64_t listedRows = afterLabels ? totalRows(sets) : 0;
+  // One block for everything, because a small call spends much of its time in the caller's allocator.
   const auto carve = [&](Carver& memory) {
+    if (afterLabels) {
+      forest.rowsByLabel = memory.take<std::int32_t>(listedRows);
+      forest.clusterEnds = memory.take<std::int32_t>(listedRows);
+    }
     return std::tuple{memory.take<Member>(count), memory.take<SetReport>(count),
                       memory.take<std::byte>(static_cast<std::int64_t>(schedule.scratchBytes()))};
   };
@@ -59,10 +62,12 @@ std::vector<CardOutcome> linkOnCard(std::span<const SetView> sets, const Recipe&
   copyAsync(members, schedule.members().data(), count, streamOf(call));
   const Batch all{.members = members, .metric = recipe.metric, .cut = cut, .forest = forest, .reports = reports};
   schedule.queue(all, scratch, streamOf(call), call.progress);
-  if (beforeWaiting) beforeWaiting();
-
+  // The reports come back on a stream of their own if what follows the labels takes longer than making one.
+  const SideStreams streams(streamOf(call), listedRows > call.tuning.rowsForSideStream ? 2 : 1);
+  if (afterLabels) afterLabels(forest);
   std::vector<SetReport> fetched(count);
-  fetchBytes(fetched.data(), reports, count * sizeof(SetReport), call);
+  fetchBytes(fetched.data(), reports, count * sizeof(SetReport), {streams.last()});
+
   std::vector<CardOutcome> outcomes;
   outcomes.reserve(count);
   for (std::int64_t i = 0; i < count; ++i) outcomes.push_back(outcomeOf(fetched[i], sets[i], recipe, call));
@@ -75,25 +80,15 @@ std::vector<std::int32_t> cutOnCard(std::span<const SetView> sets, const Recipe&
   const std::vector<Member> members = membersOf(sets, recipe);
   const std::int64_t count = std::ssize(members);
   const std::int32_t capacity = std::ranges::max(members, {}, &Member::leaves).leaves;
-  const std::int64_t rows = capacity > leavesLabelledOnChip ? members.back().firstRow + sets.back().rows : 0;
-  auto* onCard = static_cast<Member*>(call.allocate(count * sizeof(Member)));
-  auto* counts = static_cast<std::int32_t*>(call.allocate(count * sizeof(std::int32_t)));
-  copyAsync(onCard, members.data(), count, streamOf(call));
+  const std::int64_t rows = capacity > leavesLabelledOnChip ? totalRows(sets) : 0;
+  const Member* onCard = upload(members, call);
+  auto* counts = allocate<std::int32_t>(count, call);
   labelStoredTrees(
       {.sets = count, .capacity = capacity, .members = onCard, .cut = cut, .forest = forest, .counts = counts},
-      static_cast<std::byte*>(call.allocate(rows * labellingBytesPerRow)), streamOf(call));
+      allocate<std::byte>(rows * labellingBytesPerRow, call), streamOf(call));
   std::vector<std::int32_t> fetched(count);
   fetchBytes(fetched.data(), counts, count * sizeof(std::int32_t), call);
   return fetched;
-}
-
-std::vector<double> fetchHeights(const double* trees, std::int64_t merges, const CardCall& call) {
-  std::vector<double> heights(merges);
-  if (merges == 0) return heights;
-  auto* onCard = static_cast<double*>(call.allocate(merges * sizeof(double)));
-  copyHeights(trees, merges, onCard, streamOf(call));
-  fetchBytes(heights.data(), onCard, merges * sizeof(double), call);
-  return heights;
 }
 
 void fetchBytes(void* to, const void* from, std::size_t bytes, const CardCall& call) {

@@ -13,6 +13,12 @@
 
 namespace coppice {
 
+[[nodiscard]] inline std::int64_t totalRows(std::span<const SetView> sets) {
+  std::int64_t rows = 0;
+  for (const SetView& set : sets) rows += set.rows;
+  return rows;
+}
+
 /// Where work on the calling thread's current card runs, and where it gets its memory.
 struct CardCall {
   /// A cudaStream_t.
@@ -39,7 +45,7 @@ struct CardForest {
 struct Route {
   bool tensorCores = false;
   bool centroids = false;
-  /// Whether the last rounds had their triangle in shared memory.
+  /// Whether all rounds had their triangle in shared memory.
   bool onChip = false;
   std::int32_t passes = 0;
 };
@@ -52,19 +58,19 @@ struct CardOutcome {
   Route route;
 };
 
+/// Queues work behind the labels, for the card to do while the host looks at the outcomes. The forest that it is given
+/// has the lists of rows, which last as long as the call's memory.
+using AfterLabels = std::function<void(const CardForest& forest)>;
+
 /// Checks, links and cuts sets whose rows are in card memory, and waits for the stream once at the end. The caller has
-/// checked their shapes. A set's result depends on that set alone. `beforeWaiting` may queue more work behind the
-/// labels. Throws `Cancelled` or `Error`.
+/// checked their shapes. A set's result depends on that set alone. Throws `Cancelled` or `Error`.
 [[nodiscard]] std::vector<CardOutcome> linkOnCard(std::span<const SetView> sets, const Recipe& recipe,
-                                                  const CutRule& cut, const CardForest& forest, const CardCall& call,
-                                                  const std::function<void()>& beforeWaiting = {});
+                                                  const CutRule& cut, CardForest forest, const CardCall& call,
+                                                  const AfterLabels& afterLabels = {});
 
 /// Writes the labels for trees that `linkOnCard` has made of these sets. Returns each set's count.
 [[nodiscard]] std::vector<std::int32_t> cutOnCard(std::span<const SetView> sets, const Recipe& recipe,
                                                   const CutRule& cut, const CardForest& forest, const CardCall& call);
-
-/// The heights of the first `merges` merges in `trees`. It waits for the stream.
-[[nodiscard]] std::vector<double> fetchHeights(const double* trees, std::int64_t merges, const CardCall& call);
 
 /// Copies card memory to the host, and waits for the stream.
 void fetchBytes(void* to, const void* from, std::size_t bytes, const CardCall& call);

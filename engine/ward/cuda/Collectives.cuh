@@ -1,6 +1,7 @@
 // What the threads of a warp or a block work out together.
 #pragma once
 
+#include "compute/cuda/Numbers.cuh"
 #include "ward/cuda/Workspace.h"
 
 namespace coppice::cuda {
@@ -39,17 +40,11 @@ __device__ inline Key minOverLanes(Key key, int lanes) {
   return key;
 }
 
-__device__ inline unsigned warpMax(unsigned value) {
-  for (int step = warpLanes / 2; step > 0; step /= 2) value = max(value, __shfl_xor_sync(allLanes, value, step));
-  return value;
-}
-
-__device__ inline unsigned warpSum(unsigned value) {
+__device__ inline unsigned sumOverWarp(unsigned value) {
 #if __CUDA_ARCH__ >= 800
   return __reduce_add_sync(allLanes, value);
 #else
-  for (int step = warpLanes / 2; step > 0; step /= 2) value += __shfl_xor_sync(allLanes, value, step);
-  return value;
+  return sumOverLanes<warpLanes>(value);
 #endif
 }
 
@@ -75,7 +70,7 @@ public:
     __syncthreads();
     for (int list = 0; list < Lists; ++list) {
       const unsigned count = lane < blockDim.x / warpLanes ? warpCounts[turn_][list][lane] : 0;
-      const unsigned beforeAndAll = warpSum((lane < warp ? count << 16 : 0) | count);
+      const unsigned beforeAndAll = sumOverWarp((lane < warp ? count << 16 : 0) | count);
       places.at[list] += beforeAndAll >> 16;
       lengths_[list] += beforeAndAll & 0xffff;
     }

@@ -34,7 +34,7 @@ void linkUpload(const Upload& upload, const Recipe& recipe, const std::optional<
   }
 }
 
-class CudaBackend final : public Processor {
+class CudaBackend final : public Backend {
 public:
   CudaBackend(int device, std::string name, const Tuning& tuning)
       : device_(device), name_(std::move(name)), tuning_(tuning) {
@@ -72,7 +72,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Processor> openCudaBackend(int device, const Tuning& tuning) {
+std::unique_ptr<Backend> openCudaBackend(int device, const Tuning& tuning) {
   return std::make_unique<CudaBackend>(device, selectCard(device), tuning);
 }
 

@@ -8,6 +8,6 @@
 namespace coppice {
 
 /// Starts CUDA on one card. Throws an `Error` that gives the reason where there is no usable one.
-[[nodiscard]] std::unique_ptr<Processor> openCudaBackend(int device, const cuda::Tuning& tuning = {});
+[[nodiscard]] std::unique_ptr<Backend> openCudaBackend(int device, const cuda::Tuning& tuning = {});
 
 }  // namespace coppice

@@ -24,42 +24,39 @@ __device__ void markFaulty(const Batch& batch, std::int64_t set) {
   if (threadIdx.x == 0) batch.counts[set] = -1;
 }
 
-/// Returns the bits of the input's largest magnitude, and merges nothing unless that is finite.
-template <bool OnChip>
-__device__ unsigned mergeRest(Rounds<OnChip> rounds, const Stage& stage, const SetState& state, FoundJoin* joins,
-                              int rows) {
-  const unsigned loaded = rounds.load(stage);
-  const unsigned largest = stage.isInput() ? loaded : state.largest;
-  if (largest < infinityBits) rounds.mergeToRoot(joins, rows);
-  return largest;
-}
-
 __global__ void __launch_bounds__(mostThreads) finish(const MatrixJob job, int sharedBytes) {
   const std::int64_t set = blockIdx.x;
   const SetState state = job.work.states != nullptr ? job.work.states[set] : SetState{};
   const int rows = job.batch.rowsOf(set);
-  const int live = rows - state.joins;
-  const Stage stage = job.stageAfter(set, state.passes, live, state.largest);
+  int live = rows - state.joins;
+  Stage stage = job.stageAfter(set, state.passes, live, state.largest);
   FoundJoin* joins = job.work.joins + set * job.batch.capacity;
   std::byte* scratch = globalScratch(job.batch, job.work, set);
-
-  unsigned largest = 0;
-  if (live <= job.tuning.onChipRows) {
-    auto* triangle = reinterpret_cast<float*>(sharedMemory() + live * roundsBytesPerRow);
-    largest = mergeRest(Rounds<true>(live, triangle, sharedMemory()), stage, state, joins, rows);
-  } else {
-    largest = mergeRest(Rounds<false>(live, job.weightsOfPass(set, state.passes), scratch), stage, state, joins, rows);
-  }
-
   if (threadIdx.x == 0 && job.batch.members != nullptr) {
     Route& route = job.batch.reportOf(set).route;
     route.onChip = live <= job.tuning.onChipRows;
     route.passes = rows > job.tuning.onChipRows ? state.passes : 0;
-    route.tensorCores = job.fromTensorCores;
+    route.tensorCores = job.fromTensorCores();
   }
-  if (largest >= infinityBits) {
-    markFaulty(job.batch, set);
-  } else if (rows * Numbering::bytesPerRow <= sharedBytes) {
+
+  unsigned largest = state.largest;
+  if (largest >= infinityBits) return markFaulty(job.batch, set);
+  if (live > job.tuning.onChipRows) {
+    // The passes stalled or ran out. Slower rounds take their place until the set fits on chip.
+    Rounds<false> rounds(live, job.weightsOfPass(set, state.passes), scratch);
+    largest = rounds.load(stage, largest);
+    rounds.mergeDownTo(job.tuning.onChipRows, joins, rows);
+    live = rounds.store(job.weightsOfPass(set, state.passes + 1), job.clustersOfPass(set, state.passes + 1));
+    stage = job.stageAfter(set, state.passes + 2, live, largest);
+    __syncthreads();
+  }
+  Rounds<true> rounds(live, reinterpret_cast<float*>(sharedMemory() + live * roundsBytesPerRow), sharedMemory());
+  largest = rounds.load(stage, largest);
+  if (largest >= infinityBits) return markFaulty(job.batch, set);
+  rounds.mergeToRoot(joins, rows);
+
+  // Two calls, so that the compiler knows which kind of memory each one works in.
+  if (rows * Numbering::bytesPerRow <= sharedBytes) {
     Numbering(job.batch, set, joins, scaleFor(largest), sharedMemory()).run(job.batch, set);
   } else {
     Numbering(job.batch, set, joins, scaleFor(largest), scratch).run(job.batch, set);
@@ -94,7 +91,7 @@ void finishSets(const MatrixJob& job, const Card& card, cudaStream_t stream) {
   // Always the card's whole limit, so that calls from two threads cannot undo each other's.
   check(cudaFuncSetAttribute(finish, cudaFuncAttributeMaxDynamicSharedMemorySize, card.sharedBytes),
         "load the kernels");
-  const bool handedOver = job.fromTensorCores && job.batch.capacity <= job.tuning.onChipRows;
+  const bool handedOver = job.fromTensorCores() && job.batch.capacity <= job.tuning.onChipRows;
   const BlockShape block(job, handedOver ? job.tuning.handOverRows : job.tuning.onChipRows, card);
   finish<<<job.batch.sets, block.threads, block.sharedBytes, stream>>>(job, block.sharedBytes);
   check(cudaGetLastError(), "start finishing the trees");

@@ -54,12 +54,8 @@ private:
   [[nodiscard]] bool usesTensorCores() const { return geometry() == Geometry::Cosine && bytesOf(largest_.scalar) == 2; }
 
   void carveHalves(Carver& memory) {
-    HalfRows& halves = measuring_.halves;
-    halves.tilesPerSet = static_cast<std::int32_t>(divideUp(capacity_, HalfRows::tileRows));
-    halves.steps = static_cast<std::int32_t>(divideUp(largest_.columns, HalfRows::stepColumns));
-    halves.words = memory.take<uint4>(sets_ * halves.tilesPerSet * halves.steps * HalfRows::wordsPerStep);
-    halves.factors = memory.take<float>(sets_ * halves.tilesPerSet * HalfRows::tileRows);
-    matrixWork_ = carveTensorWorkspace(memory, sets_, capacity_, tuning_, Card::current());
+    measuring_.halves = HalfRows::carve(memory, sets_, capacity_, largest_.columns);
+    matrixWork_ = carveTensorWorkspace(memory, sets_, capacity_, measuring_.halves, tuning_, Card::current());
   }
 
   void carvePoints(Carver& memory) {

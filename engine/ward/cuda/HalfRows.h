@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "ward/cuda/Batch.h"
 
 namespace coppice::cuda {
@@ -11,12 +13,24 @@ struct HalfRows {
   /// A step is this many columns of a tile: two words of eight numbers for each of a warp's lanes.
   static constexpr int stepColumns = 32;
   static constexpr int wordsPerStep = 64;
+  /// Narrow rows, which most models give, are padded with zeros to this many steps. A warp can hold a tile of them.
+  static constexpr int narrowSteps = 4;
 
   uint4* words = nullptr;
   /// The product of two rows, times the factors of both, is their similarity.
   float* factors = nullptr;
   std::int32_t tilesPerSet = 0;
   std::int32_t steps = 0;
+
+  /// Takes the room for `sets` sets of up to `leaves` rows from `memory`.
+  [[nodiscard]] static HalfRows carve(Carver& memory, std::int64_t sets, std::int32_t leaves, std::int32_t columns) {
+    const auto tiles = static_cast<std::int32_t>(divideUp(leaves, tileRows));
+    const auto steps = std::max(static_cast<std::int32_t>(divideUp(columns, stepColumns)), narrowSteps);
+    return {memory.take<uint4>(sets * tiles * steps * wordsPerStep), memory.take<float>(sets * tiles * tileRows), tiles,
+            steps};
+  }
+
+  [[nodiscard]] __host__ __device__ bool isWide() const { return steps > narrowSteps; }
 
   [[nodiscard]] __device__ uint4* tileOf(std::int64_t set, int tile) const {
     return words + (set * tilesPerSet + tile) * steps * wordsPerStep;

@@ -1,7 +1,8 @@
 #include "ward/cuda/Finish.cuh"
+#include "ward/cuda/FirstRounds.cuh"
 #include "ward/cuda/MatrixWard.h"
 #include "ward/cuda/Passes.cuh"
-#include "ward/cuda/TensorWard.cuh"
+#include "ward/cuda/TensorPass.cuh"
 
 namespace coppice::cuda {
 
@@ -42,10 +43,16 @@ void linkMatrices(const Batch& batch, const Matrices& distances, const Workspace
   finishSets(job, card, stream);
 }
 
-Workspace carveTensorWorkspace(Carver& memory, std::int64_t sets, std::int32_t capacity, const Tuning& tuning,
-                               const Card& card) {
-  if (capacity > rowsThatFitOnChip(card, tuning.onChipRows))
-    return carveMatrixWorkspace(memory, sets, capacity, tuning);
+Workspace carveTensorWorkspace(Carver& memory, std::int64_t sets, std::int32_t capacity, const HalfRows& rows,
+                               const Tuning& tuning, const Card& card) {
+  if (capacity > rowsThatFitOnChip(card, tuning.onChipRows)) {
+    Workspace work = carveMatrixWorkspace(memory, sets, capacity, tuning);
+    // The tile in which the pairs end may be only half used.
+    if (!rows.isWide())
+      work.orderedLeaves =
+          HalfRows::carve(memory, sets, capacity + HalfRows::tileRows / 2, rows.steps * HalfRows::stepColumns);
+    return work;
+  }
   const std::int32_t live = std::min(capacity, tuning.handOverRows);
   Workspace work;
   work.joins = memory.take<FoundJoin>(sets * capacity);
@@ -61,15 +68,15 @@ void linkHalfRows(const Batch& batch, const HalfRows& rows, const Workspace& wor
   const Card card = Card::current();
   // The second pass overwrites the distances, which only the first reads.
   float* distances = work.weights[1];
-  MatrixJob job{batch, {distances, paddedWidth(batch.capacity)}, work, tuning, true};
+  MatrixJob job{batch, {distances, paddedWidth(batch.capacity)}, work, tuning, rows};
   job.tuning.onChipRows = rowsThatFitOnChip(card, tuning.onChipRows);
   job.tuning.handOverRows = std::min(tuning.handOverRows, job.tuning.onChipRows);
   if (batch.capacity > job.tuning.onChipRows) {
     clearStates(job, stream);
-    fillAndScan(job, rows, distances, stream);
+    scanLeaves(job, distances, stream);
     runPasses(job, card, stream, progress);
   }
-  if (batch.leastLeaves <= job.tuning.onChipRows) runFirstRounds(job, rows, card, stream);
+  if (batch.leastLeaves <= job.tuning.onChipRows) runFirstRounds(job, card, stream);
   finishSets(job, card, stream);
 }
 

@@ -23,7 +23,7 @@ void linkMatrices(const Batch& batch, const Matrices& distances, const Workspace
 
 /// Takes from `memory` what `linkHalfRows` needs on the current card.
 [[nodiscard]] Workspace carveTensorWorkspace(Carver& memory, std::int64_t sets, std::int32_t capacity,
-                                             const Tuning& tuning, const Card& card);
+                                             const HalfRows& rows, const Tuning& tuning, const Card& card);
 
 /// As `linkMatrices`, but computes the distances on tensor cores as it goes.
 void linkHalfRows(const Batch& batch, const HalfRows& rows, const Workspace& work, const Tuning& tuning,

@@ -45,21 +45,22 @@ public:
     return pairs;
   }
 
-  /// Writes the next stage's rows and clusters, and a join for each pair.
-  __device__ void record(PlanRow* plan, Cluster* clusters, FoundJoin* joins, int leaves) const {
+  /// Writes the next stage's rows and clusters, with the pairs first, and a join for each pair.
+  __device__ void record(int pairs, PlanRow* plan, Cluster* clusters, FoundJoin* joins, int leaves) const {
     ListPlaces<2> lists;
     for (int first = 0; first < live_; first += blockDim.x) {
       const int row = first + threadIdx.x;
       const int partner = row < live_ ? partner_[row] : none;
       const bool leads = partner > row;
-      const bool stays = row < live_ && (partner == none || leads);
-      const auto [stayAt, joinAt] = lists.take({stays, leads}).at;
-      if (!stays) continue;
+      const bool isAlone = row < live_ && partner == none;
+      const auto [aloneAt, joinAt] = lists.take({isAlone, leads}).at;
+      if (!isAlone && !leads) continue;
+      const int place = leads ? joinAt : pairs + aloneAt;
       Cluster cluster = stage_.cluster(row);
       if (leads)
         cluster = join(cluster, stage_.cluster(partner), squared_[row], joins, leaves - live_ + joinAt, leaves);
-      clusters[stayAt] = cluster;
-      plan[stayAt] = {row, partner, static_cast<float>(cluster.size), leads ? squared_[row] : 0};
+      clusters[place] = cluster;
+      plan[place] = {row, partner, static_cast<float>(cluster.size), leads ? squared_[row] : 0};
     }
   }
 
@@ -68,7 +69,7 @@ private:
 
   /// The first scan keeps the input's distances as they are, because the scale is not yet known.
   [[nodiscard]] __device__ float squaredOf(Key key) const {
-    return stage_.isInput() ? stage_.weightOf(distanceOf(key)) / 2 : distanceOf(key);
+    return stage_.isInput() ? weightOfLeaves(distanceOf(key), stage_.scale) / 2 : distanceOf(key);
   }
 
   __device__ void want(int row, Key key) {
@@ -82,36 +83,39 @@ private:
 #pragma unroll
     for (int k = 0; k < candidatesPerRow; ++k) keys[k] = candidates_[row * candidatesPerRow + k];
 
-    // All reads of the matrix are issued before any is used, so their latencies overlap.
-    const int from = cursor_[row];
-    int to = from;
+    const float size = size_[row];
+    int cursor = cursor_[row];
+    float nearestPair = nearestPair_[row];
     Key next = noKey;
-    float toPartner[candidatesPerRow];
 #pragma unroll
     for (int k = 0; k < candidatesPerRow; ++k) {
-      if (k != to || keys[k] == noKey) continue;
-      const int partner = partner_[neighbourOf(row, keys[k])];
+      if (k != cursor || keys[k] == noKey) continue;
+      const int taken = neighbourOf(row, keys[k]);
+      const int partner = partner_[taken];
       if (partner == none) {
         next = keys[k];
-      } else {
-        toPartner[k] = stage_.row(row)[partner];
-        ++to;
+        continue;
       }
+      // Ward's update, for the least distance to the pair that took this candidate (resources/docs/ward.md).
+      const float weight = (size + size_[taken]) * squaredOf(keys[k]) +
+                           (size + size_[partner]) * squaredAtLeast(keys, row, partner) - size * squared_[taken];
+      nearestPair = fminf(nearestPair, squaredDistance(weight, size + size_[taken] + size_[partner]));
+      ++cursor;
     }
-    const float size = size_[row];
-    float nearestPair = nearestPair_[row];
-#pragma unroll
-    for (int k = 0; k < candidatesPerRow; ++k) {
-      if (k < from || k >= to) continue;
-      const int taken = neighbourOf(row, keys[k]);
-      const float sizes = size + size_[taken];
-      // Ward's update, for the distance to the pair that took this candidate (resources/docs/ward.md).
-      const float weight = sizes * squaredOf(keys[k]) + stage_.weightOf(toPartner[k]) - size * squared_[taken];
-      nearestPair = fminf(nearestPair, squaredDistance(weight, sizes + size_[partner_[taken]]));
-    }
-    cursor_[row] = to;
+    cursor_[row] = cursor;
     nearestPair_[row] = nearestPair;
     want(row, next);
+  }
+
+  /// A row that is not on the list is no nearer than its last entry. Reading the true distance from the matrix would
+  /// find only a few pairs in a hundred more.
+  [[nodiscard]] __device__ float squaredAtLeast(const Key (&keys)[candidatesPerRow], int row, int other) const {
+    Key bound = keys[0];
+#pragma unroll
+    for (int k = 1; k < candidatesPerRow; ++k) {
+      if (keys[k] != noKey && neighbourOf(row, bound) != other) bound = keys[k];
+    }
+    return squaredOf(bound);
   }
 
   __device__ int pairMutualWishes() {

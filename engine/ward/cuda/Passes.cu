@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <climits>
+#include <type_traits>
 
 #include "ward/cuda/Candidates.cuh"
 #include "ward/cuda/Pairing.cuh"
 #include "ward/cuda/Passes.cuh"
+#include "ward/cuda/TensorPass.cuh"
 
 namespace coppice::cuda {
 namespace {
@@ -56,7 +58,7 @@ __global__ void __launch_bounds__(rowThreads) scanInput(const MatrixJob job, int
     }
     storeCandidates(nearest, job.candidatesOf(share.set, row));
   }
-  largest = warpMax(largest);
+  largest = maxOverLanes<warpLanes>(largest);
   if (laneIndex() == 0) atomicMax(&job.work.states[share.set].largest, largest);
 }
 
@@ -71,9 +73,10 @@ __global__ void __launch_bounds__(1024) planPass(const MatrixJob job, int pass, 
   Pairing pairing(job.stageAfter(set, pass, live, state.largest), job.candidatesOf(set, 0), live,
                   live <= sharedRows ? sharedMemory() : globalScratch(job.batch, job.work, set));
   const int pairs = pairing.run(job.tuning.sweeps);
-  if (pairs < job.tuning.stallShare * live) return;
+  const bool hasMatrix = pass > 0 || !job.recomputesDistances();
+  if (hasMatrix && pairs < job.tuning.stallShare * live) return;
   const std::int64_t start = set * job.batch.capacity;
-  pairing.record(job.work.plans + start, job.clustersOfPass(set, pass), job.work.joins + start, rows);
+  pairing.record(pairs, job.work.plans + start, job.clustersOfPass(set, pass), job.work.joins + start, rows);
   if (threadIdx.x == 0) {
     job.work.states[set] = {state.joins + pairs, pass + 1, live, state.largest};
     atomicMax(job.work.latestPass, pass + 1);
@@ -87,29 +90,48 @@ struct SummedRows {
   const float* second;
   float scale;
 
-  [[nodiscard]] __device__ float2 load(int column) const {
-    return {__ldcs(first + column), second != nullptr ? __ldcs(second + column) : 0};
+  /// Our own matrices can be read four numbers at a time, as their rows are aligned and padded.
+  using Word = std::conditional_t<FromInput, float, float4>;
+
+  __device__ float operator[](int column) const {
+    return weightOf(__ldcs(first + column)) + (second != nullptr ? weightOf(__ldcs(second + column)) : 0);
   }
-  [[nodiscard]] __device__ float sum(float2 loaded) const {
-    return FromInput ? weightOfLeaves(loaded.x, scale) + weightOfLeaves(loaded.y, scale) : loaded.x + loaded.y;
-  }
-  __device__ float operator[](int column) const { return sum(load(column)); }
 
   /// Partners lie anywhere in a row, and scattered reads are far cheaper from shared memory.
   __device__ void stage(float* staged, int columns) const {
+    auto* words = reinterpret_cast<Word*>(staged);
     __syncwarp();
-    for (int start = laneIndex(); start < columns; start += loadsInFlight * warpLanes) {
-      float2 loaded[loadsInFlight];
+    forWords(first, columns, [&](int index, Word loaded) { words[index] = add(Word{}, loaded); });
+    if (second != nullptr)
+      forWords(second, columns, [&](int index, Word loaded) { words[index] = add(words[index], loaded); });
+    __syncwarp();
+  }
+
+  template <typename Use>
+  __device__ static void forWords(const float* row, int columns, Use use) {
+    constexpr int inFlight = FromInput ? 16 : 6;
+    const int words = divideUp(columns, sizeof(Word) / sizeof(float));
+    for (int start = laneIndex(); start < words; start += inFlight * warpLanes) {
+      Word loaded[inFlight];
 #pragma unroll
-      for (int k = 0, column = start; k < loadsInFlight; ++k, column += warpLanes) {
-        if (column < columns) loaded[k] = load(column);
+      for (int k = 0, index = start; k < inFlight; ++k, index += warpLanes) {
+        loaded[k] = index < words ? __ldcs(reinterpret_cast<const Word*>(row) + index) : Word{};
       }
 #pragma unroll
-      for (int k = 0, column = start; k < loadsInFlight; ++k, column += warpLanes) {
-        if (column < columns) staged[column] = sum(loaded[k]);
+      for (int k = 0, index = start; k < inFlight; ++k, index += warpLanes) {
+        if (index < words) use(index, loaded[k]);
       }
     }
-    __syncwarp();
+  }
+
+  [[nodiscard]] __device__ float weightOf(float stored) const {
+    return FromInput ? weightOfLeaves(stored, scale) : stored;
+  }
+  [[nodiscard]] __device__ float add(float sum, float stored) const {
+    return sum + weightOf(stored);
+  }
+  [[nodiscard]] __device__ float4 add(float4 sum, float4 stored) const {
+    return {add(sum.x, stored.x), add(sum.y, stored.y), add(sum.z, stored.z), add(sum.w, stored.w)};
   }
 };
 
@@ -137,7 +159,7 @@ __device__ NearestTwo writeRow(const Sums& sums, const PlanRow* __restrict__ pla
 
 /// Writes the planned matrix, a warp to a row, and finds each new row's candidates on the way.
 template <bool FromInput>
-__global__ void __launch_bounds__(rowThreads)
+__global__ void __launch_bounds__(rowThreads, 8)
     rewrite(const MatrixJob job, int pass, int blocksPerSet, int stagedColumns) {
   const WarpShare share(blocksPerSet);
   const SetState state = job.work.states[share.set];
@@ -187,7 +209,7 @@ void runPasses(const MatrixJob& job, const Card& card, cudaStream_t stream, cons
   const Tuning& tuning = job.tuning;
   const int planThreads = std::min<int>(divideUp(batch.capacity, warpLanes) * warpLanes, 1024);
   const int planRows = std::min(batch.capacity, defaultSharedBytes / Pairing::bytesPerRow);
-  const int stagedColumns = std::min(batch.capacity, tuning.stagedColumns);
+  const int stagedColumns = paddedWidth(std::min(batch.capacity, tuning.stagedColumns));
   const bool watched = batch.capacity > tuning.unwatchedRows;
   int likelyRows = batch.capacity;
   for (int pass = 0; pass < passesAllowed(batch.capacity, tuning); ++pass) {
@@ -196,6 +218,10 @@ void runPasses(const MatrixJob& job, const Card& card, cudaStream_t stream, cons
     if (watched && fetch(job.work.latestPass, stream) <= pass) break;
     progress.throwIfCancelled();
     if (!watched) likelyRows = std::max(likelyRows * 2 / 3, tuning.onChipRows / 2);
+    if (pass == 0 && job.recomputesDistances()) {
+      mergeLeaves(job, stream);
+      continue;
+    }
     const int blocks = blocksFor(likelyRows, job, card);
     const auto kernel = pass == 0 ? rewrite<true> : rewrite<false>;
     kernel<<<batch.sets * blocks, rowThreads, rowWarps * stagedColumns * sizeof(float), stream>>>(job, pass, blocks,

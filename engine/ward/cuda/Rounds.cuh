@@ -42,23 +42,21 @@ public:
     __syncthreads();
   }
 
-  /// Takes over the stage's clusters and its matrix. Returns the bits of the input's largest magnitude if it read that.
-  __device__ unsigned load(const Stage& stage) {
+  /// Takes over the stage's clusters and its matrix. Returns the bits of the largest input distance, which set the
+  /// weights' scale: `known`, unless the stage is the input itself.
+  __device__ unsigned load(const Stage& stage, unsigned known) {
     __shared__ unsigned largest;
     if (threadIdx.x == 0) largest = 0;
     start(stage);
-    const unsigned mine = warpMax(copyTriangle(stage));
+    const unsigned mine = maxOverLanes<warpLanes>(copyTriangle(stage));
     if (laneIndex() == 0) atomicMax(&largest, mine);
     __syncthreads();
-    if (stage.isInput()) {
-      const float scale = scaleFor(largest);
-      const auto entries = static_cast<Index>(triangleEntries(live_));
+    if (!stage.isInput()) return known;
+    const float scale = scaleFor(largest);
+    const auto entries = static_cast<Index>(triangleEntries(live_));
 #pragma unroll 4
-      for (Index i = threadIdx.x; i < entries; i += blockDim.x) {
-        triangle_[i] = weightOfLeaves(triangle_[i], scale);
-      }
-      __syncthreads();
-    }
+    for (Index i = threadIdx.x; i < entries; i += blockDim.x) triangle_[i] = weightOfLeaves(triangle_[i], scale);
+    __syncthreads();
     return largest;
   }
 
@@ -121,7 +119,7 @@ private:
       for (int column = laneIndex(); column < columns; column += warpLanes) {
         float loaded[rowsInFlight];
 #pragma unroll
-        for (int k = 0; k < rowsInFlight; ++k) loaded[k] = __ldg(stage.row(min(first + k, live_ - 1)) + column);
+        for (int k = 0; k < rowsInFlight; ++k) loaded[k] = __ldcg(stage.row(min(first + k, live_ - 1)) + column);
 #pragma unroll
         for (int k = 0, row = first; k < rowsInFlight; ++k, ++row) {
           largest = max(largest, magnitudeBits(loaded[k]));

@@ -25,22 +25,12 @@ __global__ void __launch_bounds__(treeThreads) label(const Batch batch, std::byt
   if (threadIdx.x == 0) batch.counts[blockIdx.x] = count;
 }
 
-__global__ void gatherHeights(const double* trees, std::int64_t merges, double* heights) {
-  const std::int64_t merge = std::int64_t{blockIdx.x} * treeThreads + threadIdx.x;
-  if (merge < merges) heights[merge] = trees[4 * merge + 2];
-}
-
 }  // namespace
 
 void labelStoredTrees(const Batch& batch, std::byte* scratch, cudaStream_t stream) {
   const int sharedBytes = std::min(batch.capacity, leavesLabelledOnChip) * labellingBytesPerRow;
   label<<<batch.sets, treeThreads, sharedBytes, stream>>>(batch, scratch);
   check(cudaGetLastError(), "start cutting the trees");
-}
-
-void copyHeights(const double* trees, std::int64_t merges, double* heights, cudaStream_t stream) {
-  gatherHeights<<<divideUp(merges, treeThreads), treeThreads, 0, stream>>>(trees, merges, heights);
-  check(cudaGetLastError(), "start gathering the heights");
 }
 
 }  // namespace coppice::cuda

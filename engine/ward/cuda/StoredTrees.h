@@ -11,6 +11,4 @@ inline constexpr int leavesLabelledOnChip = 1400;
 /// `labellingBytesPerRow` for every row.
 void labelStoredTrees(const Batch& batch, std::byte* scratch, cudaStream_t stream);
 
-void copyHeights(const double* trees, std::int64_t merges, double* heights, cudaStream_t stream);
-
 }  // namespace coppice::cuda

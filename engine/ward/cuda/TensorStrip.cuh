@@ -7,58 +7,62 @@
 
 namespace coppice::cuda {
 
+inline constexpr int tileRows = HalfRows::tileRows;
+
 /// No such distance is above 2, whose bits these are.
 inline constexpr unsigned largestClippedBits = 0x40000000;
 
-/// A warp holds one tile of a set's rows in registers, and measures it against other tiles.
+/// One lane's share of 16 by 16 distances: `at[i][j]` is from row `rowOf(i)` to column `firstColumn() + j`.
+struct TileShare {
+  float at[2][4];
+
+  __device__ static int rowOf(int i) { return laneIndex() / 8 * 4 + laneIndex() / 4 % 2 + 2 * i; }
+  __device__ static int firstColumn() { return laneIndex() % 4 * 4; }
+};
+
+/// A warp holds one tile of a set's rows in registers, and measures it against other tiles. `Wide` must be
+/// `HalfRows::isWide()`. Narrow rows take half the instructions when their width is known to the compiler.
+template <bool Wide>
 class TensorStrip {
 public:
-  /// One lane's share of 16 by 16 distances: `at[i][j]` is from row `rowOf(i)` to column `firstColumn() + j`.
-  struct Share {
-    float at[2][4];
-  };
-
-  static constexpr int heldSteps = 4;
+  static constexpr int heldSteps = HalfRows::narrowSteps;
 
   struct Step {
     uint4 words[2];
   };
 
-  /// One lane's share of a tile's first columns, which for most models are all of them.
+  /// One lane's share of a tile's first columns, which are all of them unless the rows are wide.
   struct Tile {
     int index;
     float4 factors;
     Step steps[heldSteps];
   };
 
-  __device__ static int rowOf(int i) { return laneIndex() / 8 * 4 + laneIndex() / 4 % 2 + 2 * i; }
-  __device__ static int firstColumn() { return laneIndex() % 4 * 4; }
-
   __device__ TensorStrip(const HalfRows& rows, std::int64_t set, int tile)
       : tiles_(rows.tileOf(set, 0) + laneIndex()),
         factors_(rows.factorsOf(set)),
-        steps_(rows.steps),
+        steps_(Wide ? rows.steps : heldSteps),
         own_(fetch(tile)) {
 #pragma unroll
-    for (int i = 0; i < 2; ++i) ownFactors_[i] = factors_[tile * HalfRows::tileRows + rowOf(i)];
+    for (int i = 0; i < 2; ++i) ownFactors_[i] = factors_[tile * tileRows + TileShare::rowOf(i)];
   }
 
   [[nodiscard]] __device__ Tile fetch(int index) const {
-    Tile tile{index, __ldg(reinterpret_cast<const float4*>(factors_ + index * HalfRows::tileRows + firstColumn()))};
+    Tile tile{index, __ldg(reinterpret_cast<const float4*>(factors_ + index * tileRows + TileShare::firstColumn()))};
 #pragma unroll
-    for (int step = 0; step < heldSteps; ++step) tile.steps[step] = step < steps_ ? load(index, step) : Step{};
+    for (int step = 0; step < heldSteps; ++step) tile.steps[step] = load(index, step);
     return tile;
   }
 
   /// The whole warp must call it. Distances to rows past the end of the set mean nothing.
-  [[nodiscard]] __device__ Share distancesTo(const Tile& other) const {
-    Share sums{};
+  [[nodiscard]] __device__ TileShare distancesTo(const Tile& other) const {
+    TileShare sums{};
 #pragma unroll
     for (int step = 0; step < heldSteps; ++step) addProducts(own_.steps[step], other.steps[step], sums);
       // Tensor cores round sums towards zero, which would add up over a wide row, so further steps are summed apart.
 #pragma unroll 1
     for (int step = heldSteps; step < steps_; ++step) {
-      Share part{};
+      TileShare part{};
       addProducts(load(own_.index, step), load(other.index, step), part);
 #pragma unroll
       for (int k = 0; k < 8; ++k) sums.at[k / 4][k % 4] += part.at[k / 4][k % 4];
@@ -76,7 +80,7 @@ public:
 
 private:
   [[nodiscard]] __device__ Step load(int tile, int step) const {
-    const uint4* words = tiles_ + (std::int64_t{tile} * steps_ + step) * HalfRows::wordsPerStep;
+    const uint4* words = tiles_ + std::int64_t{tile} * steps_ * HalfRows::wordsPerStep + step * HalfRows::wordsPerStep;
     return {{__ldg(words), __ldg(words + warpLanes)}};
   }
 
@@ -96,7 +100,7 @@ private:
 #endif
   }
 
-  __device__ static void addProducts(const Step& own, const Step& other, Share& sums) {
+  __device__ static void addProducts(const Step& own, const Step& other, TileShare& sums) {
     const uint4 upper = own.words[0];
     const uint4 lower = own.words[1];
 #pragma unroll

@@ -14,14 +14,14 @@ struct Tuning {
   /// 160, 208 and 300 take 396, 369 and 343 for 128×512, and 494, 364 and 265 for 264×300 tokens.
   std::int32_t onChipRows = 317;
   /// A set that starts on chip from tensor cores moves to a smaller block at this many clusters, so that several sets
-  /// share a multiprocessor while their last rounds wait on barriers. 64, 112, 128, 190 and 317 take 5480, 5220,
-  /// 5350, 5680 and 7910 to pool 5000×314 tokens.
-  std::int32_t handOverRows = 112;
+  /// share a multiprocessor while their last rounds wait on barriers. 64, 112, 128, 190 and 317 take 5110, 4940,
+  /// 4810, 5280 and 7200 to pool 5000×314 tokens.
+  std::int32_t handOverRows = 128;
   /// Sweeps over the candidate lists in a pass. 1, 3, 4, 6 and 10 take 4416, 2109, 2028, 2060 and 2092 for 264×1024.
   std::int32_t sweeps = 4;
   /// A set gets as many passes as would bring it on chip at this rate of shrinking. An idle pass costs 4.
-  /// Too few leave sets off chip: pooling 32×1030 tokens takes a sixth longer at 0.83 than at 0.86 or 0.88.
-  float expectedShrink = 0.86F;
+  /// Too few leave sets off chip: pooling 32×1030 tokens takes a tenth longer at 0.83 than at 0.88.
+  float expectedShrink = 0.88F;
   /// Passes end for a set once one pairs fewer than this share of its clusters, which keeps their cost quadratic.
   float stallShare = 1.0F / 128;
   /// Larger sets get passes until they stall or fit on chip, and the host waits to see when that is.
@@ -43,8 +43,10 @@ struct Tuning {
   /// The card memory that one call takes for scratch, unless a single set needs more.
   std::size_t scratchBytes = std::size_t{960} << 20;
   /// Groups take turns on this many streams, so that one group's short steps overlap another's long ones.
-  /// 1, 2, 3 and 4 take 17,560, 16,550, 16,400 and 16,480 to pool 1000×1030 tokens.
+  /// 1, 2, 3 and 6 take 14,060, 13,120, 13,060 and 13,010 to pool 1000×1030 tokens.
   std::int32_t streams = 3;
+  /// With more rows than this, the host reads a call's reports while the card takes its means.
+  std::int64_t rowsForSideStream = 20'000;
   /// A group of this many sets keeps every multiprocessor busy.
   std::int32_t setsToFillCard = 256;
   /// Sets in host memory go to the card in batches of this size, on up to this many threads.

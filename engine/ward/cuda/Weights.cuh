@@ -65,9 +65,6 @@ struct Stage {
 
   [[nodiscard]] __device__ bool isInput() const { return clusters == nullptr; }
   [[nodiscard]] __device__ const float* row(int index) const { return values + std::int64_t{index} * stride; }
-  [[nodiscard]] __device__ float weightOf(float stored) const {
-    return isInput() ? weightOfLeaves(stored, scale) : stored;
-  }
   [[nodiscard]] __device__ Cluster cluster(int index) const {
     return isInput() ? Cluster{index, 1, 0} : clusters[index];
   }
@@ -79,7 +76,12 @@ struct MatrixJob {
   Matrices distances;
   Workspace work;
   Tuning tuning;
-  bool fromTensorCores = false;
+  /// Empty unless the distances come from tensor cores.
+  HalfRows leaves;
+
+  [[nodiscard]] __host__ __device__ bool fromTensorCores() const { return leaves.words != nullptr; }
+  /// Whether the first matrix to be stored is the one that the first pass writes.
+  [[nodiscard]] __host__ __device__ bool recomputesDistances() const { return work.orderedLeaves.words != nullptr; }
 
   /// Where pass number `pass`, counted from 0, writes its matrix and clusters.
   [[nodiscard]] __device__ float* weightsOfPass(std::int64_t set, int pass) const {

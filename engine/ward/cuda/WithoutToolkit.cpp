@@ -3,10 +3,11 @@
 #include "ward/cuda/CardLinking.h"
 #include "ward/cuda/CudaBackend.h"
 #include "ward/cuda/DeviceWard.h"
+#include "ward/cuda/FetchSets.h"
 
 namespace coppice {
 
-std::unique_ptr<Processor> openCudaBackend(int /*device*/, const cuda::Tuning& /*tuning*/) {
+std::unique_ptr<Backend> openCudaBackend(int /*device*/, const cuda::Tuning& /*tuning*/) {
   refuseWithoutToolkit();
 }
 
@@ -19,8 +20,12 @@ void linkOnDevice(const MatrixBatch& /*batch*/, void* /*workspace*/, void* /*str
 }
 
 std::vector<CardOutcome> linkOnCard(std::span<const SetView> /*sets*/, const Recipe& /*recipe*/, const CutRule& /*cut*/,
-                                    const CardForest& /*forest*/, const CardCall& /*call*/,
-                                    const std::function<void()>& /*beforeWaiting*/) {
+                                    CardForest /*forest*/, const CardCall& /*call*/,
+                                    const AfterLabels& /*afterLabels*/) {
+  refuseWithoutToolkit();
+}
+
+FetchedSets fetchSets(std::span<const SetView> /*sets*/, const CardCall& /*call*/) {
   refuseWithoutToolkit();
 }
 

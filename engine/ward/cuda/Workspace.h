@@ -4,6 +4,7 @@
 
 #include "compute/cuda/Runtime.h"
 #include "ward/cuda/Batch.h"
+#include "ward/cuda/HalfRows.h"
 #include "ward/cuda/Tuning.h"
 
 namespace coppice::cuda {
@@ -65,6 +66,8 @@ struct Workspace {
   Cluster* clusters[2] = {};
   float* weights[2] = {};
   std::int64_t weightsPerSet = 0;
+  /// The leaves in the order of the first pass's plan; empty where that pass reads stored distances.
+  HalfRows orderedLeaves;
 };
 
 }  // namespace coppice::cuda

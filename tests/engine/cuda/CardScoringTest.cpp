@@ -7,9 +7,9 @@
 #include "core/Error.h"
 #include "pool/cpu/Means.h"
 #include "score/Scorer.h"
-#include "score/cuda/CardMemory.h"
 #include "score/cuda/CardRanking.h"
 #include "support/MaxSim.h"
+#include "ward/cuda/CardMemory.h"
 
 using namespace coppice;
 using oracle::Matrix;
@@ -63,8 +63,8 @@ public:
     for (std::size_t i = 0; i < sets_.size(); ++i) {
       std::vector<double> matrix(4 * trees_[i].merges.size());
       writeMatrix(trees_[i], matrix.data());
-      distinct.push_back({sets_[i].view(), trees_[i].leaves, cuda::scoring::upload(matrix, call)});
-      distinct.back().vectors.data = cuda::scoring::upload(sets_[i].bytes, call);
+      distinct.push_back({sets_[i].view(), trees_[i].leaves, cuda::upload(matrix, call)});
+      distinct.back().vectors.data = cuda::upload(sets_[i].bytes, call);
     }
     std::vector<CardDocument> documents;
     for (int copy = 0; copy < copies; ++copy) documents.insert(documents.end(), distinct.begin(), distinct.end());

@@ -62,8 +62,7 @@ std::vector<Matrix> hardMatrices() {
           symmetric(350, [](int i, int j) { return std::pow(1.01, i) - std::pow(1.01, j); })};
 }
 
-std::vector<LinkedSet> link(Processor& backend, const std::vector<Matrix>& sets, Metric metric,
-                            const CutRule& cut = {}) {
+std::vector<LinkedSet> link(Backend& backend, const std::vector<Matrix>& sets, Metric metric, const CutRule& cut = {}) {
   std::vector<SetView> views(sets.size());
   std::ranges::transform(sets, views.begin(), &Matrix::view);
   return backend.checkAndLink(views, {metric}, cut, {});
@@ -182,6 +181,25 @@ private slots:
       verify(link(*backend, points_, metric), points_, metric);
     }
     verify(link(*backend, hardMatrices(), Metric::Precomputed), hardMatrices(), Metric::Precomputed);
+  }
+
+  void sixteenBitRowsOfAnyWidthGiveWardTrees_data() { addRoutes(); }
+  void sixteenBitRowsOfAnyWidthGiveWardTrees() {
+    QFETCH(const Tuning, tuning);
+    std::vector<Matrix> sets;
+    // Above 128 columns the distances are stored, and up to there they are computed twice.
+    for (const std::int32_t columns : {2, 128, 129, 300}) {
+      const Matrix points = oracle::randomPoints(345, columns, columns);
+      sets.push_back(points);
+      sets.push_back(rowsOf(points, 90, std::identity()));
+      // The first pass pairs every row, or every row but one.
+      for (const std::int32_t rows : {320, 322, 335}) {
+        sets.push_back(rowsOf(points, rows, [](std::int32_t row) { return row / 2; }));
+      }
+    }
+    const Shortened shortened(sets);
+    const auto linked = openCudaBackend(0, tuning)->checkAndLink(shortened.views, {}, CutRule{}, {});
+    verify(linked, shortened.wide, Metric::Cosine);
   }
 
   void onlySixteenBitProductsGoToTensorCores() {
@@ -304,7 +322,7 @@ private slots:
   }
 
 private:
-  std::unique_ptr<Processor> backend_;
+  std::unique_ptr<Backend> backend_;
   std::vector<Matrix> points_ = raggedPoints();
 };
 

@@ -7,7 +7,7 @@ namespace coppice {
 namespace {
 
 /// Gives the CPU's trees, but with the root twice as high in the first that has twelve leaves.
-class WrongCard final : public Backend {
+class WrongCard final : public HostBackend {
 public:
   [[nodiscard]] std::string name() const override { return "Wrong card"; }
   [[nodiscard]] double bytesNeeded(std::int32_t rows, std::int32_t columns, Metric metric) const override {
@@ -25,14 +25,14 @@ public:
   }
 
 private:
-  std::unique_ptr<Backend> cpu_ = openCpuBackend(1);
+  std::unique_ptr<HostBackend> cpu_ = openCpuBackend(1);
   bool spoilt_ = false;
 };
 
 }  // namespace
 
 /// Defined here, it keeps the real one out of this program.
-std::unique_ptr<Processor> openCudaBackend(int /*device*/, const cuda::Tuning& /*tuning*/) {
+std::unique_ptr<Backend> openCudaBackend(int /*device*/, const cuda::Tuning& /*tuning*/) {
   return std::make_unique<WrongCard>();
 }
 

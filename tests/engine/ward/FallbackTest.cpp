@@ -17,7 +17,7 @@ constexpr int missingCard = 2;
 constexpr int vastFailingCard = 3;
 
 /// Holds sets of up to so many rows, and marks those that it links with a number of leaves that none has.
-class MockCard final : public Backend {
+class MockCard final : public HostBackend {
 public:
   static constexpr std::int32_t mark = 777;
 
@@ -44,7 +44,7 @@ private:
 }  // namespace
 
 /// Defined here, it keeps the real one out of this program.
-std::unique_ptr<Processor> coppice::openCudaBackend(int device, const cuda::Tuning& /*tuning*/) {
+std::unique_ptr<Backend> coppice::openCudaBackend(int device, const cuda::Tuning& /*tuning*/) {
   if (device == missingCard) throw Error("no driver");
   return std::make_unique<MockCard>(device != workingCard, device == vastFailingCard ? maxRows : 20);
 }

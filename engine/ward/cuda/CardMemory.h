@@ -6,7 +6,7 @@
 #include "compute/cuda/Runtime.h"
 #include "ward/cuda/CardLinking.h"
 
-namespace coppice::cuda::scoring {
+namespace coppice::cuda {
 
 [[nodiscard]] inline cudaStream_t streamOf(const CardCall& call) {
   return static_cast<cudaStream_t>(call.stream);
@@ -32,4 +32,4 @@ template <std::ranges::contiguous_range Values>
   return array;
 }
 
-}  // namespace coppice::cuda::scoring
+}  // namespace coppice::cuda
