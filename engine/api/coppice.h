@@ -71,17 +71,18 @@ typedef struct coppice_options {
   int32_t on_card;
   void* stream;
 
-  /* Gives memory where the sets are, aligned as malloc or cudaMalloc does, or NULL to fail the call. Coppice frees none
-   * of it. Card memory is in use until the work on `stream` is done. For sets on the host, another thread may call it.
-   */
+  /* Returns host or card memory, whichever holds the sets, aligned as malloc or cudaMalloc does; or NULL to fail the
+   * call. Coppice frees none of it. Card memory is in use until the work on `stream` is done. For sets on the host,
+   * another thread may call it. */
   void* (*allocate)(size_t bytes, void* context);
-  /* If not NULL, a long call asks this on the calling thread several times a second, and fails once it is not 0. */
+  /* If not NULL, a long call calls this on the calling thread several times a second, and fails as soon as it
+   * returns non-zero. */
   int (*interrupted)(void* context);
   void* context;
 } coppice_options;
 
-/* As coppice_linkage, for sets on the host or on the card. `trees` is in host memory, and has a row for each leaf but
- * one of each set. Only sets on the card need `allocate`. */
+/* As coppice_linkage, for sets on the host or on the card. `trees` is in host memory, and gets max(rows - protect - 1,
+ * 0) by 4 numbers for each set. Only sets on the card need `allocate`. */
 int coppice_link(const coppice_set* sets, int64_t count, const coppice_options* options, double* trees);
 
 /* As coppice_ward_cpu, for callers who want to interrupt it. Only `threads`, `interrupted` and `context` play a part.
@@ -110,13 +111,13 @@ typedef struct coppice_judgement {
  * `size` to sizeof(coppice_search). Later releases add fields at the end only. */
 typedef struct coppice_search {
   size_t size;
-  const coppice_set* queries; /* NULL lets probes stand in, and the figures are then estimates */
+  const coppice_set* queries; /* if NULL, rows sampled from the sets stand in, and the figures are estimates */
   int64_t query_count;
   const char* const* names;            /* one for each set; NULL names the sets "0", "1" and so on */
   const char* const* query_names;      /* the same for the queries */
   const coppice_judgement* judgements; /* NULL leaves nDCG and recall out */
   int64_t judgement_count;
-  int32_t top; /* the depth of nDCG and overlap, up to 100; 10 by default */
+  int32_t top; /* the number of results that nDCG and overlap count, up to 100; 10 by default */
 } coppice_search;
 
 /* Measures what pooling costs in search quality: at `options->cut` or, if that is NULL, along the whole curve.

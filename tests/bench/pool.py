@@ -39,10 +39,10 @@ def median_ms(work, repeats):
 
 
 def with_scipy(stored):
-    x = stored.astype(np.float32)
-    distances = squareform(np.maximum(1 - unit(x) @ unit(x).T, 0), checks=False)
+    x = unit(stored.astype(np.float32))
+    distances = squareform(np.maximum(1 - x @ x.T, 0), checks=False)
     labels = fcluster(linkage(distances, "ward"), len(x) // 2, "maxclust") - 1
-    return unit(np.eye(labels.max() + 1, dtype=np.float32)[labels].T @ x)
+    return unit(np.equal.outer(range(labels.max() + 1), labels).astype(np.float32) @ x)
 
 
 def check(ours, stored):
@@ -54,7 +54,7 @@ def on_cpu():
     sets = documents(1000, 314)
     check(coppice.pool(sets, normalize=True, backend="cpu")[0], sets[0])
     ours = median_ms(lambda: coppice.pool(sets, normalize=True, backend="cpu"), 5)
-    theirs = median_ms(lambda: [with_scipy(x) for x in sets], 1)
+    theirs = median_ms(lambda: [with_scipy(x) for x in sets], 3)
     print(f"1000x314: {ours:.0f} ms; the SciPy loop {theirs:.0f} ms, {theirs / ours:.1f} times as long")
 
 

@@ -47,11 +47,12 @@ def linkage(
 ) -> Trees | list[Trees]:
     """The Ward tree of each set, as a SciPy linkage matrix in a NumPy array.
 
-    One set [n, d] gives [n-1, 4], and a batch [B, n, d] gives [B, n-1, 4]. A list of sets gives a list of trees, and so
+    One set [n, d] gives [n-1, 4], and a batch [S, N, d] gives [S, N-1, 4]. A list of sets gives a list of trees, and so
     does an array with `offsets`, `lengths` or `mask`, which are as for `pool`.
 
-    CUDA tensors are linked on their card. For other input, "auto" takes the GPU numbered `device` when there is one and
-    the job repays starting it; `threads` is 0 for every core. A bad set raises CoppiceError.
+    CUDA tensors are linked on their card. For other input, "auto" takes the GPU numbered `device` if there is one and
+    the job is large enough to be worth starting it. `threads` is 0 for every core. A set with a NaN or an infinity
+    raises CoppiceError.
     """
     batch = as_sets(sets, offsets=offsets, lengths=lengths, mask=mask, backend=backend, alike=False)
     ends = np.cumsum(np.maximum(batch.lengths - 1, 0))

@@ -20,7 +20,7 @@ from ._sets import Sets, as_sets
 
 
 class Pooled(Sequence[Any]):
-    """Each set's pooled vectors, as views of `vectors`. Arrays are of the input's kind and on its device."""
+    """Each set's pooled vectors, as views of `vectors`: NumPy arrays or torch tensors, like the input."""
 
     def __init__(self, vectors: Any, offsets: Integers, labels: Any) -> None:
         self.vectors = vectors
@@ -74,13 +74,15 @@ def pool(
 ) -> Pooled:
     """Clusters each set's rows by Ward's method and returns each cluster's mean.
 
-    `sets` is a list of [n, d]; or [T, d] with `offsets` or `lengths`; or [S, N, d], perhaps with `mask` or `lengths`;
-    or one [n, d]. The cut is one of `pool_factor` (2 by default), `clusters`, `height` and `budget` (a number of
-    vectors for all sets together, or a share such as "25%"). The first `protect` rows of each set are never merged.
-    `normalize` scales the means to length 1, and `length_power` divides them by that power of their length.
+    A set is one document's vectors, and a row is one of them. `sets` is a list of [n, d]; or [T, d] with `offsets` or
+    `lengths`; or [S, N, d], optionally with `mask` or `lengths`; or one [n, d].
 
-    CUDA tensors are pooled on their card, on torch's current stream. Gradients flow through the means. A bad set
-    raises CoppiceError.
+    The cut is one of `pool_factor` (2 by default), `clusters`, `height` and `budget` (a number of vectors for all sets
+    together, or a share such as "25%"). The first `protect` rows of each set are never merged. `normalize` scales the
+    means to length 1, and `length_power` divides them by that power of their length.
+
+    CUDA tensors are pooled on their card, on torch's current stream. Gradients flow through the means. A set with a NaN
+    or an infinity raises CoppiceError.
     """
     cut, power = cut_text(pool_factor, clusters, height, budget), power_of(normalize, length_power)
     batch = as_sets(sets, offsets=offsets, lengths=lengths, mask=mask, backend=backend)

@@ -63,12 +63,12 @@ def score(
 ) -> dict[str, Any]:
     """Searches the documents by MaxSim, unpooled and pooled, and returns what `coppice-cli score --json` prints.
 
-    With a cut, that cut is scored; without one, the whole curve. `docs`, the cut and the remaining options are those
+    Give a cut to score only that one; otherwise 24 cuts are scored. `docs`, the cut and the remaining options are those
     of `pool`. `queries` takes the same forms, with `query_offsets`, `query_lengths` or `query_mask`. Without queries,
-    probes from the documents stand in, and the figures are estimates.
+    rows sampled from the documents stand in for them, and the figures are estimates.
 
-    `qrels` is `{query: {document: grade}}`. It names them by `query_names` and `names`, or else by their numbers from
-    0. Without it there is the overlap, but no nDCG or recall. `top` is the depth of nDCG and overlap.
+    `qrels` is `{query: {document: grade}}`. Its keys are `query_names` and `names`, or else numbers from 0. Without
+    `qrels`, nDCG and recall are None. `top` is the number of results that nDCG and overlap count.
 
     Documents in CUDA tensors stay on their card, and the work is on torch's current stream. A bad document or query
     raises CoppiceError.
