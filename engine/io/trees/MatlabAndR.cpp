@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <tuple>
 
@@ -57,7 +58,9 @@ std::vector<NumberColumn> numberColumnsOf(std::span<const TextRow> rows) {
 
 /// R's first merge joins two leaves, so its ids are the two columns with negative numbers.
 std::optional<TreeColumns> columnsOfR(std::vector<NumberColumn> columns, const std::string& place) {
-  const auto others = std::ranges::stable_partition(columns, &NumberColumn::hasNegativeIds);
+  const auto endOfIds =
+      std::stable_partition(columns.begin(), columns.end(), std::mem_fn(&NumberColumn::hasNegativeIds));
+  const std::span others(endOfIds, columns.end());
   if (columns.size() - others.size() != 2 || columns.size() > 6) return std::nullopt;
   const auto followsIds = [&](const NumberColumn& column) { return column.place == columns[1].place + 1; };
   const auto height = std::ranges::max_element(others, {}, [&](const NumberColumn& column) {
