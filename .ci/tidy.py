@@ -1,61 +1,48 @@
 """usage: tidy.py BUILD_FOLDER FILE...
 
-Runs clang-tidy on each file, with the flags that the build gives it. clang cannot read gcc's precompiled headers, so
-it first precompiles them for itself, which saves a third of the time.
+Runs clang-tidy on each file alone, with the flags that the build gives it. It uses neither the build's unity files nor
+its precompiled headers, because both hide a missing include.
 """
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
 
 
-class Unit(NamedTuple):
-    folder: str
-    flags: list[str]
-    precompiled: str | None
+def sources_of(entry: dict[str, str]) -> list[str]:
+    file = Path(entry["file"])
+    return re.findall(r'#include "(.*)"', file.read_text()) if file.parent.name == "Unity" else [str(file)]
 
 
-def unit_of(entry: dict[str, str]) -> Unit:
+def flags_of(entry: dict[str, str]) -> list[str]:
     words = shlex.split(entry["command"])
-    flags = [*words[1 : words.index("-o")], "-w", "-Qunused-arguments"]
-    header = next((flag for flag in flags if flag.endswith("/cmake_pch.hxx")), None)
-    if header:
+    flags = words[1 : words.index("-o")]
+    for header in [flag for flag in flags if flag.endswith("/cmake_pch.hxx")]:
         del flags[flags.index(header) - 1 : flags.index(header) + 1]
-    return Unit(entry["directory"], flags, header)
-
-
-def succeeds(unit: Unit, *command: str) -> bool:
-    done = subprocess.run(["nice", *command], cwd=unit.folder, capture_output=True, text=True)
-    if done.returncode != 0:
-        print(done.stdout + done.stderr, end="", flush=True)
-    return done.returncode == 0
+    return [*flags, "-w", "-Qunused-arguments"]
 
 
 def main(build: str, *files: str) -> int:
-    units = {entry["file"]: unit_of(entry) for entry in json.loads(Path(build, "compile_commands.json").read_text())}
-    wanted = [str(Path(file).resolve()) for file in files]
-    for file in sorted(set(wanted) - set(units)):
-        print(f"clang-tidy: skipping {file}, which this build does not compile", file=sys.stderr)
-    wanted = [file for file in wanted if file in units]
+    commands = json.loads(Path(build, "compile_commands.json").read_text())
+    entries = {source: entry for entry in commands for source in sources_of(entry)}
 
-    def precompile(header: str) -> bool:
-        unit = units[f"{header}.cxx"]
-        return succeeds(unit, "clang++-22", *unit.flags, "-fpch-instantiate-templates", header, "-o", f"{header}.tidy")
+    def passes(file: str) -> bool:
+        if file not in entries:
+            print(f"clang-tidy: skipping {file}, which this build does not compile", file=sys.stderr)
+            return True
+        command = ["nice", "clang-tidy-22", "--quiet", file, "--", *flags_of(entries[file])]
+        done = subprocess.run(command, cwd=entries[file]["directory"], capture_output=True, text=True)
+        if done.returncode != 0:
+            print(done.stdout + done.stderr, end="", flush=True)
+        return done.returncode == 0
 
-    def tidy(file: str) -> bool:
-        unit = units[file]
-        header = ["-include-pch", f"{unit.precompiled}.tidy"] if unit.precompiled else []
-        return succeeds(unit, "clang-tidy-22", "--quiet", file, "--", *unit.flags, *header)
-
-    headers = {header for file in wanted if (header := units[file].precompiled)}
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        passed = all(list(pool.map(precompile, headers))) and all(list(pool.map(tidy, wanted)))
-    return 0 if passed else 1
+        return 0 if all(list(pool.map(passes, [str(Path(file).resolve()) for file in files]))) else 1
 
 
 if __name__ == "__main__":
