@@ -7,7 +7,23 @@ function(coppice_add_app_box name)
   coppice_share_qt_headers(coppice_${name})
 endfunction()
 
-set(resources ${PROJECT_SOURCE_DIR}/resources)
+# coppice_build_in(TARGET NAME PATTERN...) builds the matching files of resources/ into whatever links TARGET.
+# As "big" resources they are copied straight into an object file, where the compiler would take ten seconds.
+function(coppice_build_in target name)
+  set(resources ${PROJECT_SOURCE_DIR}/resources)
+  list(TRANSFORM ARGN PREPEND ${resources}/)
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${resources} ${ARGN})
+  foreach(file ${files})
+    string(APPEND entries "<file alias='${file}'>${resources}/${file}</file>\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${name}.qrc CONTENT "<RCC><qresource>\n@entries@</qresource></RCC>\n" @ONLY)
+  # Embeddings and pictures gain nothing from compression.
+  qt_add_big_resources(object ${CMAKE_CURRENT_BINARY_DIR}/${name}.qrc OPTIONS --no-compress)
+  add_custom_target(${target}_${name} DEPENDS ${object})
+  add_dependencies(${target} ${target}_${name})
+  target_link_libraries(${target} INTERFACE ${object} Qt6::Core)
+endfunction()
+
 coppice_add_folders(jobs state compare window)
 
 # The target named coppice is the shared library.

@@ -10,10 +10,11 @@ function(coppice_add_tests label)
     cmake_path(GET source STEM name)
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE coppice_support Qt6::Test ${ARGN})
+    # Less optimisation compiles sooner. The engine's tests need some for their naive oracles.
     if(label MATCHES "^(widgets|app)$")
       coppice_share_qt_headers(${name})
+      target_compile_options(${name} PRIVATE -Og)
     else()
-      # Quicker to compile. The others must keep the flags of the precompiled headers.
       target_compile_options(${name} PRIVATE -O1)
     endif()
     add_test(NAME ${name} COMMAND ${name})

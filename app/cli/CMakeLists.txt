@@ -12,9 +12,11 @@ list(REMOVE_ITEM sources ${options})
 add_executable(coppice-cli ${sources})
 target_compile_definitions(coppice-cli PRIVATE COPPICE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(coppice-cli PRIVATE coppice_cli nlohmann_json::nlohmann_json)
-target_precompile_headers(coppice-cli REUSE_FROM coppice_cli)
+if(NOT CMAKE_UNITY_BUILD)
+  target_precompile_headers(coppice-cli REUSE_FROM coppice_cli)
+endif()
 
 # Nothing here is hot, and the argument parser is slow to optimise. The program takes the library's flags, without
 # which the precompiled header is refused.
-target_compile_options(coppice_cli PRIVATE -O0)
-target_compile_options(coppice-cli PRIVATE -O0 -fPIC $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
+target_compile_options(coppice_cli PRIVATE -Og)
+target_compile_options(coppice-cli PRIVATE -Og -fPIC $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)

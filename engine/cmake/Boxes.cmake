@@ -14,6 +14,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
+# gcc takes the files of a unity build for headers, in which a member's type may not come from an anonymous namespace.
+if(CMAKE_UNITY_BUILD)
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+endif()
 # A project that fetches the engine and names no kind of build still gets a fast one.
 add_compile_options($<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:>>:-O2>)
 # On ARM64 the kernels are compiled for NEON alone, as they keep vectors in structs and arrays, which SVE does not
@@ -33,10 +37,21 @@ function(coppice_add_box name)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${door}/${name} SYMBOLIC)
   add_library(coppice_${name} STATIC ${ARGN})
   target_include_directories(coppice_${name} PUBLIC ${door})
+  # Highway includes a file of kernels once for each instruction set, so a unity build must compile it alone.
+  foreach(source ${ARGN})
+    file(STRINGS ${source} kernels REGEX "^#include <hwy/foreach_target.h>")
+    if(kernels)
+      set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
 endfunction()
 
 # coppice_precompile(TARGET [HEADER...]) parses the usual standard headers, and those given, once for all its files.
+# A unity build has too few files to gain from that.
 function(coppice_precompile target)
+  if(CMAKE_UNITY_BUILD)
+    return()
+  endif()
   set(headers <algorithm> <array> <cmath> <filesystem> <functional> <map> <memory> <mutex> <numeric> <optional> <span>
               <stop_token> <string> <vector> <fmt/format.h> ${ARGN})
   list(TRANSFORM headers REPLACE "<(.*)>" "$<$<COMPILE_LANGUAGE:CXX>:<\\1$<ANGLE-R>>")

@@ -34,8 +34,8 @@ install_packages() {
 }
 
 # What the engine, the command and their tests link.
-libraries=(libhdf5-dev liblzf-dev hdf5-filter-plugin libzip-dev libcsv-dev libhwy-dev libtbb-dev libeigen3-dev
-  libcli11-dev libfmt-dev nlohmann-json3-dev librapidcheck-dev qt6-base-dev)
+libraries=(libhdf5-dev liblzf-dev hdf5-filter-plugin libzip-dev libdeflate-dev libcsv-dev libhwy-dev libtbb-dev
+  libeigen3-dev libcli11-dev libfmt-dev nlohmann-json3-dev librapidcheck-dev qt6-base-dev)
 
 install_build_packages() {
   install_packages g++ cmake ninja-build pkgconf "${libraries[@]}" \
@@ -81,8 +81,10 @@ has_cuda_toolkit() {
 configure() {
   local cuda=OFF
   if has_cuda_toolkit; then cuda=ON; fi
+  # A unity build compiles a library's files together, which halves the time of a first build.
   # CMake also looks for libraries beside each folder on the PATH, and CI's Python comes with an fmt of its own.
   cmake -S "$root" -B "$1" --log-level=WARNING -DCOPPICE_CUDA="${COPPICE_CUDA:-$cuda}" \
+    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=24 \
     -DCMAKE_IGNORE_PREFIX_PATH="$venv" "${@:2}"
 }
 
