@@ -16,7 +16,7 @@ if(NOT CMAKE_UNITY_BUILD)
   target_precompile_headers(coppice-cli REUSE_FROM coppice_cli)
 endif()
 
-# Nothing here is hot, and the argument parser is slow to optimise. The program takes the library's flags, without
-# which the precompiled header is refused.
+# Nothing here is hot, and the argument parser is slow to optimise. -O0 would slow the engine, as the linker would pick
+# these files' copies of inline functions. The precompiled header is refused unless both targets have the same flags.
 target_compile_options(coppice_cli PRIVATE -Og)
 target_compile_options(coppice-cli PRIVATE -Og -fPIC $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)

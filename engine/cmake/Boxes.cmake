@@ -14,8 +14,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
-# gcc takes the files of a unity build for headers, in which a member's type may not come from an anonymous namespace.
 if(CMAKE_UNITY_BUILD)
+  # Large enough to share the headers, and small enough to keep several cores busy.
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
+  # gcc takes the files for headers, and would warn of each member whose type is in an anonymous namespace.
   add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 endif()
 # A project that fetches the engine and names no kind of build still gets a fast one.

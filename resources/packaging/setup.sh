@@ -81,10 +81,9 @@ has_cuda_toolkit() {
 configure() {
   local cuda=OFF
   if has_cuda_toolkit; then cuda=ON; fi
-  # A unity build compiles a library's files together, which halves the time of a first build.
+  # A unity build compiles a library's files together, so that their headers are parsed only once.
   # CMake also looks for libraries beside each folder on the PATH, and CI's Python comes with an fmt of its own.
-  cmake -S "$root" -B "$1" --log-level=WARNING -DCOPPICE_CUDA="${COPPICE_CUDA:-$cuda}" \
-    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=24 \
+  cmake -S "$root" -B "$1" --log-level=WARNING -DCOPPICE_CUDA="${COPPICE_CUDA:-$cuda}" -DCMAKE_UNITY_BUILD=ON \
     -DCMAKE_IGNORE_PREFIX_PATH="$venv" "${@:2}"
 }
 
@@ -93,7 +92,7 @@ export CMAKE_GENERATOR=Ninja
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 export CTEST_PARALLEL_LEVEL=$CMAKE_BUILD_PARALLEL_LEVEL CTEST_OUTPUT_ON_FAILURE=1
 if command -v ccache >/dev/null; then
-  # With paths taken from the checkout's root, every clone shares the cache.
+  # With paths taken from the checkout's root, clones share the cache for files that are compiled alone.
   export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
   # A miss then costs neither a run of the preprocessor nor the hashing of a precompiled header.
   export CCACHE_DEPEND=1 CCACHE_INODECACHE=1
