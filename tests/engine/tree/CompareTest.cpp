@@ -262,9 +262,7 @@ private slots:
         compareTrees(wardOf(points, Metric::Cosine), {wardOf(rest, Metric::CosineRows)}, points.view(), {});
     QCOMPARE(result.verdict, Verdict::Different);
     QVERIFY(recipeToSwitchTo(result) == (Recipe{Metric::CosineRows, 2}));
-    QVERIFY(
-        explain(result, {})
-            .ends_with("made from the square matrix as observations (cosine-rows), with its first 2 rows protected."));
+    QVERIFY(explain(result, {}).ends_with("of cosine distances (cosine-rows), with its first 2 rows protected."));
   }
 
   void theTallyGroupsThousands() {
