@@ -44,7 +44,8 @@ struct MeanStretch {
       add(rowOf<Stored>(task.set, __ldg(task.rowsByLabel + start + i)), firstColumn, task.set.columns);
     }
     if (size == 1 && headroom == 1) return;
-    for (double& sum : at) sum /= size * headroom;
+    const double toMean = 1 / (size * headroom);
+    for (double& sum : at) sum *= toMean;
   }
 
 private:
