@@ -108,7 +108,7 @@ private:
   }
 
   /// A row that is not on the list is no nearer than its last entry. Reading the true distance from the matrix would
-  /// find only a few pairs in a hundred more.
+  /// find up to six pairs in a hundred more, which does not repay the wait.
   [[nodiscard]] __device__ float squaredAtLeast(const Key (&keys)[candidatesPerRow], int row, int other) const {
     Key bound = keys[0];
 #pragma unroll

@@ -83,15 +83,12 @@ __global__ void __launch_bounds__(1024) planPass(const MatrixJob job, int pass, 
   }
 }
 
-/// The summed weights from the parts of one planned cluster to each old cluster.
-template <bool FromInput>
+/// The summed weights from the parts of one planned cluster to each old cluster. They are read a `Word` at a time.
+template <bool FromInput, typename Word>
 struct SummedRows {
   const float* first;
   const float* second;
   float scale;
-
-  /// Our own matrices can be read four numbers at a time, as their rows are aligned and padded.
-  using Word = std::conditional_t<FromInput, float, float4>;
 
   __device__ float operator[](int column) const {
     return weightOf(__ldcs(first + column)) + (second != nullptr ? weightOf(__ldcs(second + column)) : 0);
@@ -109,7 +106,7 @@ struct SummedRows {
 
   template <typename Use>
   __device__ static void forWords(const float* row, int columns, Use use) {
-    constexpr int inFlight = FromInput ? 16 : 6;
+    constexpr int inFlight = std::is_same_v<Word, float> ? 32 : 6;
     const int words = divideUp(columns, sizeof(Word) / sizeof(float));
     for (int start = laneIndex(); start < words; start += inFlight * warpLanes) {
       Word loaded[inFlight];
@@ -158,7 +155,7 @@ __device__ NearestTwo writeRow(const Sums& sums, const PlanRow* __restrict__ pla
 }
 
 /// Writes the planned matrix, a warp to a row, and finds each new row's candidates on the way.
-template <bool FromInput>
+template <bool FromInput, typename Word>
 __global__ void __launch_bounds__(rowThreads, 8)
     rewrite(const MatrixJob job, int pass, int blocksPerSet, int stagedColumns) {
   const WarpShare share(blocksPerSet);
@@ -171,8 +168,8 @@ __global__ void __launch_bounds__(rowThreads, 8)
 
   for (int row = share.firstRow; row < live; row += share.step) {
     const PlanRow parts = plan[row];
-    const SummedRows<FromInput> sums{old.row(parts.first), parts.second >= 0 ? old.row(parts.second) : nullptr,
-                                     old.scale};
+    const SummedRows<FromInput, Word> sums{old.row(parts.first), parts.second >= 0 ? old.row(parts.second) : nullptr,
+                                           old.scale};
     float* out = job.weightsOfPass(share.set, pass) + std::int64_t{row} * paddedWidth(live);
     NearestTwo nearest;
     if (state.previousLive <= stagedColumns) {
@@ -183,6 +180,14 @@ __global__ void __launch_bounds__(rowThreads, 8)
     }
     if (live > job.tuning.onChipRows) storeCandidates(nearest, job.candidatesOf(share.set, row));
   }
+}
+
+/// Our own matrices have aligned and padded rows, but a caller's need not.
+auto rewriteKernel(const MatrixJob& job, int pass) {
+  if (pass > 0) return rewrite<false, float4>;
+  const auto [values, stride] = job.distances;
+  const bool isAligned = reinterpret_cast<std::uintptr_t>(values) % sizeof(float4) == 0 && stride % 4 == 0;
+  return isAligned ? rewrite<true, float4> : rewrite<true, float>;
 }
 
 /// A small batch gets a warp for each row; a large one fills the card anyway and saves on starting blocks.
@@ -223,7 +228,7 @@ void runPasses(const MatrixJob& job, const Card& card, cudaStream_t stream, cons
       continue;
     }
     const int blocks = blocksFor(likelyRows, job, card);
-    const auto kernel = pass == 0 ? rewrite<true> : rewrite<false>;
+    const auto kernel = rewriteKernel(job, pass);
     kernel<<<batch.sets * blocks, rowThreads, rowWarps * stagedColumns * sizeof(float), stream>>>(job, pass, blocks,
                                                                                                   stagedColumns);
   }

@@ -250,6 +250,7 @@ private slots:
     QTest::addColumn<int>("rows");
     QTest::newRow("on chip") << 101;
     QTest::newRow("with passes") << 501;
+    QTest::newRow("with passes, on aligned rows") << 500;
   }
   void matricesOnTheCardMayBeRough() {
     QFETCH(const int, rows);
