@@ -240,3 +240,8 @@ def test_options_from_older_and_newer_headers():
 
     assert [status(8, 1), status(ctypes.sizeof(Newer), 0), status(0, 0)] == [0, 0, 1]
     assert status(ctypes.sizeof(Newer), 1) == 1 and b"does not know" in library.coppice_last_error()
+
+
+def test_an_array_of_arrays_is_a_list_of_sets():
+    sets = [np.random.default_rng(rows).standard_normal((rows, 4)) for rows in (6, 9)]
+    np.testing.assert_array_equal(coppice.pool(np.array(sets, object)).vectors, coppice.pool(sets).vectors)

@@ -125,6 +125,38 @@ def test_a_stranger_in_a_list_is_named(device):
     assert len(coppice.linkage([x, *strangers[:3]])) == 4
 
 
+@devices
+def test_nested_tensors_and_lists_of_rows_are_pooled_as_tensors(device):
+    x = batch(device).requires_grad_()
+    sets = [x[0], x[1, :20]]
+    expected = coppice.pool(sets)
+    nested = coppice.pool(torch.nested.as_nested_tensor(sets, layout=torch.jagged))
+    assert torch.equal(nested.vectors, expected.vectors)
+    assert torch.equal(*(torch.autograd.grad(p.vectors.sum(), x, retain_graph=True)[0] for p in (nested, expected)))
+    assert torch.equal(coppice.pool(list(x[0]))[0], expected[0])
+
+
+@needs_gpu
+@pytest.mark.parametrize("width", [128, 129])
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
+def test_a_large_ragged_call_gives_each_set_what_it_gets_alone(dtype, width):
+    """The sizes lie on both sides of the card's edges, and their sum makes the reports take a stream of their own."""
+    random = torch.Generator().manual_seed(1)
+    sizes = [0, 1, 2, 317, 318, 319, 328, 329, 336, 1030, 4099, *[400] * 40]
+    sets = [torch.randn(rows, width, generator=random).to("cuda", dtype) for rows in sizes]
+    tied = [*sets, sets[-1][:5].repeat(80, 1), torch.zeros_like(sets[-1])]
+    broken = [*sets, sets[-1] * torch.nan]
+    torch.cuda.synchronize()
+    with torch.cuda.stream(torch.cuda.Stream()):
+        with pytest.raises(coppice.CoppiceError, match=f"set {len(sets)}: row 0"):
+            coppice.pool(broken)
+        with pytest.warns(UserWarning, match="zero"):
+            results = [(coppice.pool(given, protect=2), given) for given in (sets, tied)]
+        for pooled, given in results:
+            for vectors, rows in zip(pooled, given[: len(sets) + 1], strict=False):
+                assert torch.equal(vectors, coppice.pool(rows, protect=2)[0])
+
+
 def test_a_data_loaders_workers_can_pool():
     x = rows(6, 300, 16, device="cpu")
     expected = coppice.pool(x, backend="cpu").vectors

@@ -29,7 +29,8 @@ def runs_by_offsets(offsets: Any, rows: int) -> Runs:
     if (index := _first((lengths < 0) | (ends[1:] > rows))) is not None:
         raise CoppiceError(f"set {index}: its offsets, {ends[index]} to {ends[index + 1]}, do not fit {rows} rows")
     if ends[-1] != rows:
-        raise CoppiceError(f"offsets end at {ends[-1]} with set {len(lengths) - 1}, but there are {rows} rows")
+        last = f" with set {len(lengths) - 1}" if len(lengths) else ""
+        raise CoppiceError(f"offsets end at {ends[-1]}{last}, but there are {rows} rows")
     return Runs(ends[:-1], lengths)
 
 

@@ -1,6 +1,7 @@
 """Turns every form of batch into the engine's table of sets, without copying rows that it can read where they are."""
 
 import math
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -57,6 +58,7 @@ def as_sets(
     named = [name for name, value in beside.items() if value is not None]
     if len(named) > 1:
         raise CoppiceError(f"give one of offsets, lengths and mask, not {' and '.join(named)}")
+    sets = _unwrapped(sets)
     if isinstance(sets, Sequence) and (len(sets) == 0 or _dimensions(sets[0]) >= 2):
         if named:
             raise CoppiceError(f"{named[0]} divides one array into sets, so it does not go with a list of sets")
@@ -65,7 +67,7 @@ def as_sets(
 
     given = as_array("sets", sets)
     if given.ndim not in (2, 3):
-        raise ValueError(f"sets must have the shape [n, d] or [B, n, d] or be a list of sets, not {list(given.shape)}")
+        raise ValueError(f"sets must have the shape [n, d] or [S, N, d] or be a list of sets, not {list(given.shape)}")
     whole = readable(given, _stays_on_card(given, backend))
     if not named:
         return _equal_sets(whole, given)
@@ -75,6 +77,17 @@ def as_sets(
     entries[:, 1] = runs.lengths
     entries[:, 2:] = rows.shape[1], type_code(rows)
     return Sets(entries, [rows], given, runs)
+
+
+def _unwrapped(sets: Any) -> Any:
+    """A nested tensor or an array of arrays becomes a list of sets, and a list of row tensors one set."""
+    if is_tensor(sets):
+        return sets.unbind() if getattr(sets, "is_nested", False) else sets
+    if isinstance(sets, np.ndarray):
+        return list(sets) if sets.dtype == object and sets.ndim == 1 else sets
+    if isinstance(sets, Sequence) and len(sets) > 0 and all(is_tensor(row) and row.ndim == 1 for row in sets):
+        return sys.modules["torch"].stack(tuple(sets))
+    return sets
 
 
 def _equal_sets(whole: Any, given: Any) -> Sets:

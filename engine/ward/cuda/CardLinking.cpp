@@ -21,6 +21,7 @@ bool needsSecondLook(const SetReport& report, const SetView& set, Metric metric)
   return !report.isUnlikeDistances && set.rows > 2 && report.rows.largest > 0;
 }
 
+/// `fetchSets` would take a second copy on the card, for which a large matrix may leave no room.
 Findings inspectOnHost(SetView set, const Recipe& recipe, const CardCall& call) {
   const std::size_t bytes = ((set.rows - 1) * set.stride + set.columns) * bytesOf(set.scalar);
   std::vector<double> numbers(divideUp(static_cast<std::int64_t>(bytes), sizeof(double)));

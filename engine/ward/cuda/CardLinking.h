@@ -62,8 +62,9 @@ struct CardOutcome {
 /// has the lists of rows, which last as long as the call's memory.
 using AfterLabels = std::function<void(const CardForest& forest)>;
 
-/// Checks, links and cuts sets whose rows are in card memory, and waits for the stream once at the end. The caller has
-/// checked their shapes. A set's result depends on that set alone. Throws `Cancelled` or `Error`.
+/// Checks, links and cuts sets whose rows are in card memory, and waits until the labels are written. Work from
+/// `afterLabels` may still be queued. The caller has checked the shapes. A set's result depends on that set alone.
+/// Throws `Cancelled` or `Error`.
 [[nodiscard]] std::vector<CardOutcome> linkOnCard(std::span<const SetView> sets, const Recipe& recipe,
                                                   const CutRule& cut, CardForest forest, const CardCall& call,
                                                   const AfterLabels& afterLabels = {});

@@ -47,6 +47,7 @@ __global__ void __launch_bounds__(mostThreads) finish(const MatrixJob job, int s
     largest = rounds.load(stage, largest);
     rounds.mergeDownTo(job.tuning.onChipRows, joins, rows);
     live = rounds.store(job.weightsOfPass(set, state.passes + 1), job.clustersOfPass(set, state.passes + 1));
+    // The rounds and `store` have each used the room of a pass.
     stage = job.stageAfter(set, state.passes + 2, live, largest);
     __syncthreads();
   }

@@ -1,8 +1,8 @@
 // Chooses the pairs that one pass merges.
 //
 // Reciprocal nearest neighbours alone pair about half the rows at first and far fewer later. A row whose neighbour was
-// taken therefore moves on down its list of candidates, for as long as no pair that it passed is nearer than the next
-// candidate. Ward is reducible, so no other pair can be: each merge is still between mutual nearest clusters.
+// taken therefore moves on down its list of candidates, for as long as no pair that it passed can be nearer than the
+// next candidate. Ward is reducible, so no other pair can be: each merge is still between mutual nearest clusters.
 #pragma once
 
 #include "ward/cuda/Weights.cuh"
@@ -139,7 +139,7 @@ private:
   float* size_;
   /// The squared distance to the row that is wanted, and so in the end to the partner.
   float* squared_;
-  /// The squared distance to the nearest pair among the candidates passed.
+  /// A lower bound on the squared distance to the pairs among the candidates passed.
   float* nearestPair_;
 };
 

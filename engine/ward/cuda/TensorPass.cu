@@ -51,10 +51,10 @@ __device__ void storeTogether(float* out, const float (&at)[4]) {
 struct RowSearch {
   NearestAndBound parts[4];
 
-  /// `isWhole` promises that the row is not among the columns, and that they all exist.
+  /// `needsNoChecks` promises that the row is not among the columns, and that they all exist.
   template <int Columns>
-  __device__ void offer(const float (&distances)[Columns], int row, int firstColumn, int columns, bool isWhole) {
-    if (isWhole) {
+  __device__ void offer(const float (&distances)[Columns], int row, int firstColumn, int columns, bool needsNoChecks) {
+    if (needsNoChecks) {
 #pragma unroll
       for (int j = 0; j < Columns; ++j) parts[j].offer(keyOf(distances[j], row ^ (firstColumn + j)));
     } else {
@@ -63,7 +63,7 @@ struct RowSearch {
         if (column < columns && column != row) parts[j].offer(keyOf(distances[j], row ^ column));
       }
     }
-    // The parts take turns, because the more of them share the near columns, the longer the list becomes.
+    // Rotating spreads the columns over all four parts. A list ends once one part runs out, so this lengthens it.
     if constexpr (Columns == 2) *this = {{parts[2], parts[3], parts[0], parts[1]}};
   }
 
@@ -86,9 +86,9 @@ __global__ void __launch_bounds__(stripThreads, 2) scanStrips(const MatrixJob jo
   const TensorStrip<Wide> strip(job.leaves, warp.set, warp.tile);
   forTiles(strip, 0, divideUp(rows, tileRows), [&](const TileShare& share, int other) {
     const int first = other * tileRows + TileShare::firstColumn();
-    const bool isWhole = other != warp.tile && (other + 1) * tileRows <= rows;
-    upper.offer(share.at[0], rowAt(0), first, rows, isWhole);
-    lower.offer(share.at[1], rowAt(1), first, rows, isWhole);
+    const bool needsNoChecks = other != warp.tile && (other + 1) * tileRows <= rows;
+    upper.offer(share.at[0], rowAt(0), first, rows, needsNoChecks);
+    lower.offer(share.at[1], rowAt(1), first, rows, needsNoChecks);
 #pragma unroll
     for (int i = 0; i < 2; ++i) {
       if (!Wide || max(rowAt(i), first) >= rows) continue;
@@ -163,7 +163,7 @@ __global__ void __launch_bounds__(stripThreads) orderLeaves(const MatrixJob job)
 template <int Leaves>
 class MergedRow {
 public:
-  /// It takes `Leaves` of the lane's two rows of distances, from number `half` on.
+  /// A lane holds two rows of distances. A pair uses both; a single leaf uses row `half`.
   __device__ MergedRow(const MatrixJob& job, const LeafOrder& order, const WarpTile& warp, int half)
       : order_(order),
         half_(half),
@@ -172,7 +172,7 @@ public:
         out_(job.weightsOfPass(warp.set, 0) + std::int64_t{row_} * paddedWidth(order.live)) {}
 
   template <int OtherLeaves>
-  __device__ void add(const TileShare& share, int other, bool isWhole) {
+  __device__ void add(const TileShare& share, int other, bool needsNoChecks) {
     constexpr int columns = 4 / OtherLeaves;
     const int first = order_.clusterAt<OtherLeaves>(other, TileShare::firstColumn());
     float weights[columns];
@@ -191,7 +191,7 @@ public:
       squared[j] = squaredDistance(weights[j], mine_.size + column.size);
     }
     if (max(row_, first) < order_.live) storeTogether(out_ + first, weights);
-    search_.offer(squared, row_, first, order_.live, isWhole);
+    search_.offer(squared, row_, first, order_.live, needsNoChecks);
   }
 
   __device__ void storeCandidates(const MatrixJob& job, std::int64_t set) const {
@@ -210,11 +210,11 @@ private:
 template <typename... Rows>
 __device__ void writeStrip(const MatrixJob& job, const LeafOrder& order, const WarpTile& warp, Rows... rows) {
   const TensorStrip<false> strip(job.work.orderedLeaves, warp.set, warp.tile);
-  const auto isWhole = [&](int other) { return other != warp.tile && other + 1 < order.tiles; };
+  const auto needsNoChecks = [&](int other) { return other != warp.tile && other + 1 < order.tiles; };
   forTiles(strip, 0, order.pairTiles,
-           [&](const TileShare& share, int other) { (rows.template add<2>(share, other, isWhole(other)), ...); });
+           [&](const TileShare& share, int other) { (rows.template add<2>(share, other, needsNoChecks(other)), ...); });
   forTiles(strip, order.pairTiles, order.tiles,
-           [&](const TileShare& share, int other) { (rows.template add<1>(share, other, isWhole(other)), ...); });
+           [&](const TileShare& share, int other) { (rows.template add<1>(share, other, needsNoChecks(other)), ...); });
   (rows.storeCandidates(job, warp.set), ...);
 }
 
