@@ -127,7 +127,7 @@ def test_a_stranger_in_a_list_is_named(device):
 
 @devices
 def test_nested_tensors_and_lists_of_rows_are_pooled_as_tensors(device):
-    x = batch(device).requires_grad_()
+    x = batch(device)[..., :8].requires_grad_()
     sets = [x[0], x[1, :20]]
     expected = coppice.pool(sets)
     nested = coppice.pool(torch.nested.as_nested_tensor(sets, layout=torch.jagged))

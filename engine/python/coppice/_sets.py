@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from . import _padding
-from ._arrays import address_of, as_array, is_tensor, item_bytes, place_of, readable, type_code, type_name
+from ._arrays import TYPE_CODES, address_of, as_array, is_tensor, item_bytes, place_of, readable, type_code, type_name
 from ._library import CoppiceError
 from ._padding import Integers, Runs
 
@@ -75,7 +75,7 @@ def as_sets(
     entries = np.empty((len(runs.starts), 4), np.int64)
     entries[:, 0] = runs.starts * (rows.shape[1] * item_bytes(rows)) + address_of(rows)
     entries[:, 1] = runs.lengths
-    entries[:, 2:] = rows.shape[1], type_code(rows)
+    entries[:, 2:] = rows.shape[1], TYPE_CODES[type_name(rows)]
     return Sets(entries, [rows], given, runs)
 
 
@@ -95,7 +95,7 @@ def _equal_sets(whole: Any, given: Any) -> Sets:
     *batch_shape, rows, columns = whole.shape
     count, start, step = math.prod(batch_shape), address_of(whole), max(rows * columns * item_bytes(whole), 1)
     entries = np.empty((count, 4), np.int64)
-    entries[:] = 0, rows, columns, type_code(whole)
+    entries[:] = 0, rows, columns, TYPE_CODES[type_name(whole)]
     entries[:, 0] = np.arange(start, start + count * step, step)
     return Sets(entries, [whole], given, None, tuple(batch_shape))
 

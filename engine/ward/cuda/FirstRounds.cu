@@ -9,7 +9,7 @@ namespace {
 /// The tiles on and below the diagonal are dealt out to the warps in runs, so that a warp seldom changes its strip.
 template <bool Wide>
 __device__ void fillTriangle(const HalfRows& halves, std::int64_t set, int rows, float* triangle) {
-  const int tiles = triangleEntries(divideUp(rows, tileRows));
+  const int tiles = triangleEntries(divideUp(rows, stripRows));
   const int warp = threadIdx.x / warpLanes;
   const int warps = blockDim.x / warpLanes;
   int other = tiles * warp / warps;
@@ -24,8 +24,8 @@ __device__ void fillTriangle(const HalfRows& halves, std::int64_t set, int rows,
       const TileShare share = strip.distancesTo(strip.fetch(other));
 #pragma unroll
       for (int k = 0; k < 8; ++k) {
-        const int row = tile * tileRows + TileShare::rowOf(k / 4);
-        const int column = other * tileRows + TileShare::firstColumn() + k % 4;
+        const int row = tile * stripRows + TileShare::rowOf(k / 4);
+        const int column = other * stripRows + TileShare::firstColumn() + k % 4;
         if (row >= rows || column > row) continue;
         triangle[(row * (row + 1) >> 1) + column] =
             column < row ? weightOfLeaves(share.at[k / 4][k % 4], scale) : __uint_as_float(infinityBits);

@@ -77,16 +77,16 @@ template <bool Wide>
 __global__ void __launch_bounds__(stripThreads, 2) scanStrips(const MatrixJob job, float* distances) {
   const WarpTile warp(job.leaves);
   const int rows = warp.set < job.batch.sets ? job.batch.rowsOf(warp.set) : 0;
-  if (rows <= job.tuning.onChipRows || warp.tile * tileRows >= rows) return;
+  if (rows <= job.tuning.onChipRows || warp.tile * stripRows >= rows) return;
   if (warp.tile == 0 && laneIndex() == 0) job.work.states[warp.set].largest = largestClippedBits;
 
-  const auto rowAt = [&](int i) { return warp.tile * tileRows + TileShare::rowOf(i); };
+  const auto rowAt = [&](int i) { return warp.tile * stripRows + TileShare::rowOf(i); };
   RowSearch upper;
   RowSearch lower;
   const TensorStrip<Wide> strip(job.leaves, warp.set, warp.tile);
-  forTiles(strip, 0, divideUp(rows, tileRows), [&](const TileShare& share, int other) {
-    const int first = other * tileRows + TileShare::firstColumn();
-    const bool needsNoChecks = other != warp.tile && (other + 1) * tileRows <= rows;
+  forTiles(strip, 0, divideUp(rows, stripRows), [&](const TileShare& share, int other) {
+    const int first = other * stripRows + TileShare::firstColumn();
+    const bool needsNoChecks = other != warp.tile && (other + 1) * stripRows <= rows;
     upper.offer(share.at[0], rowAt(0), first, rows, needsNoChecks);
     lower.offer(share.at[1], rowAt(1), first, rows, needsNoChecks);
 #pragma unroll
@@ -103,7 +103,7 @@ __global__ void __launch_bounds__(stripThreads, 2) scanStrips(const MatrixJob jo
 /// tiles hold eight clusters each, with a pair's leaves two rows apart, where the tensor cores hand both to one lane.
 /// The later tiles hold sixteen single leaves.
 struct LeafOrder {
-  static constexpr int pairsPerTile = tileRows / 2;
+  static constexpr int pairsPerTile = stripRows / 2;
 
   const PlanRow* plan;
   int live;
@@ -117,13 +117,14 @@ struct LeafOrder {
     plan = job.work.plans + set * job.batch.capacity;
     live = job.batch.rowsOf(set) - pairs;
     pairTiles = divideUp(pairs, pairsPerTile);
-    tiles = pairTiles + divideUp(max(live - pairTiles * pairsPerTile, 0), tileRows);
+    tiles = pairTiles + divideUp(max(live - pairTiles * pairsPerTile, 0), stripRows);
   }
 
   /// `Leaves` is the room for each cluster in that tile.
   template <int Leaves>
   [[nodiscard]] __device__ int clusterAt(int tile, int row) const {
-    return Leaves == 2 ? tile * pairsPerTile + row / 4 * 2 + row % 2 : tile * tileRows + row - pairTiles * pairsPerTile;
+    return Leaves == 2 ? tile * pairsPerTile + row / 4 * 2 + row % 2
+                       : tile * stripRows + row - pairTiles * pairsPerTile;
   }
 
   template <int Leaves>
@@ -146,7 +147,7 @@ __global__ void __launch_bounds__(stripThreads) orderLeaves(const MatrixJob job)
   if (warp.tile >= order.tiles) return;
 #pragma unroll
   for (int i = 0; i < 2; ++i) {
-    const int place = warp.tile * tileRows + TileShare::rowOf(i);
+    const int place = warp.tile * stripRows + TileShare::rowOf(i);
     const int leaf = order.leafAt(warp.tile, TileShare::rowOf(i));
     // Clipping turns NaN into a distance of 0, so an empty row adds nothing to its cluster's sums.
     const float factor = leaf < 0 ? CUDART_NAN_F : job.leaves.factorsOf(warp.set)[leaf];

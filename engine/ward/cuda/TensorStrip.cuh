@@ -7,7 +7,7 @@
 
 namespace coppice::cuda {
 
-inline constexpr int tileRows = HalfRows::tileRows;
+inline constexpr int stripRows = HalfRows::tileRows;
 
 /// No such distance is above 2, whose bits these are.
 inline constexpr unsigned largestClippedBits = 0x40000000;
@@ -44,11 +44,11 @@ public:
         steps_(Wide ? rows.steps : heldSteps),
         own_(fetch(tile)) {
 #pragma unroll
-    for (int i = 0; i < 2; ++i) ownFactors_[i] = factors_[tile * tileRows + TileShare::rowOf(i)];
+    for (int i = 0; i < 2; ++i) ownFactors_[i] = factors_[tile * stripRows + TileShare::rowOf(i)];
   }
 
   [[nodiscard]] __device__ Tile fetch(int index) const {
-    Tile tile{index, __ldg(reinterpret_cast<const float4*>(factors_ + index * tileRows + TileShare::firstColumn()))};
+    Tile tile{index, __ldg(reinterpret_cast<const float4*>(factors_ + index * stripRows + TileShare::firstColumn()))};
 #pragma unroll
     for (int step = 0; step < heldSteps; ++step) tile.steps[step] = load(index, step);
     return tile;
