@@ -3,6 +3,7 @@
 #include <QSaveFile>
 #include <QScreen>
 #include <QTimer>
+#include <cstdlib>
 #include <iostream>
 
 #include "cli/SetOptions.h"
@@ -84,6 +85,14 @@ void choosePlatform(const Arguments& arguments) {
   }
 }
 
+/// Qt aborts if it cannot reach the display, and advises reinstalling. This gives the likely cause instead.
+void explainFatalMessage(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
+  if (type == QtWarningMsg || type == QtCriticalMsg) std::cerr << "coppice: " << message.toStdString() << '\n';
+  if (type != QtFatalMsg) return;
+  std::cerr << "coppice: the display cannot be used. Check DISPLAY, or use --screenshot OUT.png or coppice-cli.\n";
+  std::_Exit(failure);
+}
+
 void savePicture(QWidget& window, const Arguments& arguments) {
   for (const auto& input :
        {arguments.file, arguments.trees, arguments.queryFiles.queries, arguments.queryFiles.judgements}) {
@@ -119,7 +128,9 @@ int takeScreenshot(MainWindow& window, const Arguments& arguments) {
 int showWindow(char* programName, const Arguments& arguments) {
   choosePlatform(arguments);
   int count = 1;
+  qInstallMessageHandler(explainFatalMessage);
   const QApplication application(count, &programName);
+  qInstallMessageHandler(nullptr);
   QApplication::setOrganizationName("coppice");
   QApplication::setApplicationName("coppice");
   QApplication::setApplicationVersion(COPPICE_VERSION);

@@ -52,6 +52,8 @@ class QualityTest : public QObject {
 private slots:
   void initTestCase() { applyTheme(Theme::Mode::Light); }
 
+  void anUnusableDisplayIsExplained() { QVERIFY(run("coppice", "--sample").contains("the display cannot be used")); }
+
   void withoutQueriesProbesGiveAnEstimate() {
     Driver driver(files_.documentsFile);
     QVERIFY(!driver.showTab("Queries") && !driver.showTab("Results"));
