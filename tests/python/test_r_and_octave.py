@@ -45,6 +45,16 @@ def test_named_sets_are_read_in_reverse(name):
     assert "read in reverse" in said and result["names"].tolist() == ["ash", "elm"]
 
 
+def test_a_field_called_value_from_octave():
+    check_link([X], "octave/field.h5 --transpose")
+
+
+def test_what_octave_saves_without_its_numbers_says_how_to_save_it():
+    assert "/offsets is a range" in complaint("info octave/range.h5")
+    Path("octave/tree-default.txt").rename("default.mat")
+    assert '"-hdf5"' in complaint("info default.mat")
+
+
 def test_lengths_and_tokens_from_octave():
     assert "warning" not in check_link(SETS, "octave/lengths.h5")[0]
     assert tokens_read("octave/lengths.h5") == [f"wé{i}" for i in range(1, 10)]

@@ -112,6 +112,8 @@ bool isSuffixOfArrays(std::string_view suffix) {
 std::string whyNotRead(const InputFile& file) {
   if (file.size() == 0) return "is empty.";
   if (const Signature* signature = signatureOf(file.text(0, 32))) return std::string(signature->advice);
+  if (file.text(0, 32).starts_with("# Created by Octave"))
+    return R"(is in Octave's text format. Save it again: save("-hdf5", "new.h5", "X"))";
   if (looksLikeText(file.text(0, 512))) return "holds text, not arrays. If it is a table, give it the suffix .csv.";
   return "is not HDF5, .npy, .npz, .safetensors, .pt or a table of text. If it is raw numbers, as numpy.memmap and "
          "tofile write, give them a header: numpy.save(\"rows.npy\", numpy.memmap(path, dtype, \"r\").reshape(-1, d))";

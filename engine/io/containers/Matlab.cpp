@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "io/Names.h"
 #include "io/containers/ArrayTable.h"
@@ -116,23 +117,32 @@ public:
       const std::size_t slash = path.rfind('/');
       if (slash != std::string::npos && slash > 0 && path[slash + 1] == '_') {
         cellArrays[path.substr(0, slash)].push_back(&dataset);
-      } else if (!isString(&dataset)) {
+      } else if (const std::string type = typeOf(dataset); !type.ends_with("string")) {
+        if (type.ends_with("range")) ranges_.insert(path);
         addVariable(path, dataset);
       }
     }
     for (const auto& [path, cells] : cellArrays) {
-      const bool isText = std::ranges::all_of(cells, [&](const DatasetInfo* cell) { return isString(cell); });
+      const bool isText =
+          std::ranges::all_of(cells, [&](const DatasetInfo* cell) { return typeOf(*cell).ends_with("string"); });
       isText ? addStrings(path, {std::ssize(cells)}, cells) : addMatrices(path, cells);
     }
     finish();
   }
 
-  /// A path as HDF5 has it, such as /X/value, is understood too. Older results record their source by one.
+  /// A path as HDF5 has it, such as /X/value, is understood too, since the first release needed it in --dataset.
   [[nodiscard]] Inventory list(std::string_view firstPath, const Progress& progress) const override {
     return isStoredPath(firstPath) ? Hdf5Container::list(firstPath, progress) : Workspace::list(firstPath, progress);
   }
   [[nodiscard]] std::unique_ptr<Array> open(const std::string& dataset) const override {
-    return isStoredPath(dataset) ? Hdf5Container::open(dataset) : Workspace::open(dataset);
+    if (ranges_.contains(dataset)) {
+      throw Error("{}: {} is a range, whose numbers Octave does not save. Put it in brackets, as in [0:10:20].",
+                  file().path().string(), dataset);
+    }
+    // A structure's field may be called "value" too.
+    const bool isStored =
+        isStoredPath(dataset) && std::ranges::binary_search(stored(), dataset, inNaturalOrder, &DatasetInfo::path);
+    return isStored ? Hdf5Container::open(dataset) : Workspace::open(dataset);
   }
 
 private:
@@ -147,10 +157,13 @@ private:
     return path;
   }
 
-  [[nodiscard]] bool isString(const DatasetInfo* value) const {
-    const auto type = file().open(fmt::format("{}/type", value->group()));
-    return type->size() == 1 && type->strings(0, 1)[0].ends_with("string");
+  /// Such as "matrix", "sq_string" or "double_range".
+  [[nodiscard]] std::string typeOf(const DatasetInfo& value) const {
+    const auto type = file().open(fmt::format("{}/type", value.group()));
+    return type->size() == 1 ? type->strings(0, 1)[0] : "";
   }
+
+  std::set<std::string> ranges_;
 };
 
 }  // namespace

@@ -14,6 +14,10 @@ about = "run 3";
 save -hdf5 alone.h5 X
 save -hdf5 lengths.h5 X lengths tokens
 save -hdf5 cells.h5 docs names about
+offsets = 0:3:9;
+save -hdf5 range.h5 X offsets
+result.value = X;
+save -hdf5 field.h5 result
 save vectors.txt X
 
 Z = linkage(X, "ward");
