@@ -38,7 +38,8 @@ void ReadingController::fill(QMenu& menu) {
   menu.addAction(oneLine(name, 60).replace("&", "&&"))->setEnabled(false);
   const std::array flags{std::pair{&InputOptions::transpose, tr("Reversed axes, as from R, Julia or MATLAB")},
                          std::pair{&InputOptions::bfloat16, tr("16-bit integers as bfloat16")},
-                         std::pair{&InputOptions::keepPadding, tr("Keep rows of zeros")}};
+                         std::pair{&InputOptions::keepPadding, tr("Keep rows of zeros")},
+                         std::pair{&InputOptions::distances, tr("Distances, not vectors")}};
   // A file of trees stores the options that its input is read with, so they cannot be changed.
   const bool isFixed = isOpen && explorer_.file().provenance;
   for (const auto& [flag, title] : flags) {

@@ -64,6 +64,7 @@ std::string originToJson(const Origin& origin) {
     json["layer"] = options.layer ? Json(*options.layer) : Json();
     json["bfloat16"] = options.bfloat16;
   }
+  if (options.distances) json["distances"] = true;
   json["fingerprint"] = origin.fingerprint;
   json["modified"] = origin.modified;
   return dump(json);
@@ -79,6 +80,7 @@ std::optional<Origin> originFromJson(const std::string& text) {
       if (!json.at("layer").is_null()) options.layer = json.at("layer").get<std::int32_t>();
       options.bfloat16 = json.at("bfloat16").get<bool>();
     }
+    options.distances = json.value("distances", false);
     return Origin{nameAt(json, "path"), options, json.at("fingerprint").get<std::string>(),
                   json.at("modified").get<std::int64_t>()};
   } catch (const Json::exception&) {

@@ -24,6 +24,9 @@ struct InputOptions {
   /// Finds the sets as the first release did, which took leading zero rows for vectors and [1, d] for a set, and read
   /// only the first array of a .npy file. Its results need this to recognise their source. No flag sets it.
   bool asFirstRelease = false;
+  /// The numbers are distances, as --metric precomputed says. A list or a single column is then taken for condensed
+  /// distances, and a folder's matrices may differ in size.
+  bool distances = false;
 
   bool operator==(const InputOptions&) const = default;
 };

@@ -4,9 +4,12 @@ import json
 import resource
 from pathlib import Path
 
+import h5py
 import numpy as np
+import pandas as pd
 import pytest
 from cli import check_link, cli, complaint, corpus, flat, load, save
+from scipy.spatial.distance import pdist, squareform
 from test_layouts import tokens_read
 
 SETS = corpus(9, 14, 5, 7)
@@ -134,3 +137,44 @@ def test_an_output_never_becomes_part_of_its_input():
     for line in "pool in -o in/pooled.npy", "link in -o in/trees.csv":
         assert "input folder" in complaint(line)
     assert [path.name for path in Path("in").iterdir()] == ["a.csv"]
+
+
+@pytest.mark.parametrize("sets", [corpus(9, 14, 2, 7, 5), corpus(9, 9, 9, 9, 9)])
+def test_condensed_distances_in_each_file(sets):
+    np.save("in/0.npy", pdist(sets[0]))
+    save({"d": pdist(sets[1]), "tokens": [f"t{i}" for i in range(len(sets[1]))]}, "in/1.h5")
+    np.savez_compressed("in/2.npz", d=pdist(sets[2]).astype(np.float32))
+    np.save("in/3.npy", pdist(sets[3])[None])
+    np.save("in/4.npy", squareform(pdist(sets[4])))
+    said, result = check_link(sets, "in", "precomputed")
+    assert "condensed" in said
+    assert json.loads(h5py.File("out.h5").attrs["source"])["distances"]
+    assert result["names"].tolist() == list("01234")
+    cli("compare in out.h5 --metric precomputed")
+
+
+def test_lists_of_different_lengths_are_distances_if_they_can_be():
+    for i, x in enumerate(SETS):
+        np.save(f"in/{i}.npy", pdist(x))
+    assert "4 sets and 35 rows" in cli("info in").stdout
+    np.save("in/4.npy", np.ones(11))
+    assert "4.npy must both hold distances" in complaint("link in -o out.h5 --metric precomputed")
+    assert "one width" in complaint("info in")
+
+
+def test_matrices_of_distances_may_differ_in_size_and_padding():
+    squares = [squareform(pdist(x)) for x in SETS]
+    np.save("in/0.npy", squares[0])
+    save({"d": squares[1]}, "in/1.h5")
+    np.save("in/2.npy", [np.pad(squares[2], (3, 0)), np.pad(squares[3], (0, 1))])
+    check_link(SETS, "in", "precomputed")
+    assert "--metric precomputed" in complaint("link in -o out.h5")
+
+
+def test_condensed_distances_as_text():
+    for i, x in enumerate(SETS):
+        np.savetxt(f"in/{i}.txt", pdist(x)[None] if i % 2 else pdist(x))
+    check_link(SETS, "in", "precomputed")
+    check_link(SETS[:1], "in/0.txt", "precomputed")
+    pd.Series(pdist(SETS[0]), name="distance").to_csv("indexed.csv")
+    check_link(SETS[:1], "indexed.csv", "precomputed")

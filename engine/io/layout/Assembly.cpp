@@ -101,15 +101,21 @@ private:
   Stack vectorsAlone(LoneList loneList) {
     const std::string& path = reading_.members[0]->path;
     Stack stack{path == unnamedArray ? "the array" : path, catalogue_.opener().vectors(path)};
-    if (reading_.members[0]->shape.size() == 1) {
-      // MATLAB stores a list with a second axis.
+    const Shape& listed = reading_.members[0]->shape;
+    // [1, 1] is the square matrix of a single row, whereas [1] is the distance between two.
+    const bool isCondensed =
+        options_.distances && listed.size() <= 2 && listed != Shape{1, 1} && sideOfCondensed(listLength(listed)) > 0;
+    if (listed.size() == 1 || isCondensed) {
+      // MATLAB and tables of text store a list with a second axis.
       const Shape shape = stack.vectors->shape();
       const Strides stored = stridesOf(*stack.vectors);
       const std::size_t axis = std::ranges::max_element(shape) - shape.begin();
       stack.vectors = viewOf(std::move(stack.vectors), {{1, shape[axis]}, {0, stored.steps[axis]}, stored.offset});
-      if (loneList == LoneList::CondensedDistances) {
+      if (isCondensed || loneList == LoneList::CondensedDistances) {
         stack.name = fmt::format("{} {}, taken for condensed distances, as", stack.name, textOf(shape));
         stack.vectors = squareOf(std::move(stack.vectors));
+        // Labels beside a column, such as the row numbers that R and pandas write, label distances and not rows.
+        if (listed.size() == 2) rivals_.push_back(listed);
       }
     }
     shape_ = stack.vectors->shape();

@@ -147,8 +147,7 @@ DatasetChoice soleReading(const Catalogue& catalogue, const Datasets& arrays, co
 }
 
 /// A dataset that cannot be opened might be the vectors, or one of the sets. So it becomes a bad set or an error,
-/// unless
-/// --dataset rules it out.
+/// unless --dataset rules it out.
 void accountForFaults(const Catalogue& catalogue, const std::string& scope, DatasetChoice& reading) {
   for (const DatasetInfo& dataset : catalogue.datasets()) {
     if (dataset.fault.empty() || dataset.role != Role::Vectors) continue;

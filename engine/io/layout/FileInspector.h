@@ -30,7 +30,7 @@ public:
   [[nodiscard]] std::vector<Look> lookAtEach(std::span<const FileStamp> files);
 
 private:
-  /// An HDF5 file that has been opened, and all its bytes but the vectors.
+  /// An HDF5 file that has been opened, and its frame: all its bytes but the vectors.
   struct Model {
     Look look;
     std::string frame;

@@ -1,11 +1,13 @@
 #include "io/layout/FolderLayout.h"
 
 #include <algorithm>
+#include <cstring>
 #include <deque>
 #include <mutex>
 
 #include "io/containers/CheckedBytes.h"
 #include "io/containers/StoredArray.h"
+#include "io/layout/Condensed.h"
 #include "io/layout/FileInspector.h"
 #include "io/layout/FileLayout.h"
 #include "io/layout/FolderSurvey.h"
@@ -33,12 +35,22 @@ public:
       const FolderMember& member = members_[memberOf(byFile[i][0].set)];
       return member.isHdf5 && !member.storedAt;
     };
-    forEachFile(std::ssize(byFile), usesHdf5, [&](std::int64_t i) { readFromOneFile(byFile[i]); });
+    forEachFile(std::ssize(byFile), usesHdf5, [&](std::int64_t i) {
+      readFromOneFile(byFile[i]);
+      for (const Destination& set : byFile[i]) widen(set);
+    });
   }
 
   void dropPaddingColumns(const Destination& set) const override {
+    const std::int64_t width = members_[memberOf(set.set)].dimensions;
+    if (contents().rows[set.set] == width) return;
+    // The file's own layout expects the rows as far apart as it wrote them.
+    const std::size_t bytes = bytesOf(scalars_[set.set]);
+    for (std::int64_t row = 1; row < contents().rows[set.set]; ++row)
+      std::memmove(set.rows + row * width * bytes, set.rows + row * contents().dimensions * bytes, width * bytes);
     const auto [layout, own] = find(set.set);
     layout->dropPaddingColumns({own, set.rows});
+    widen(set);
   }
 
   [[nodiscard]] std::vector<std::string> tokens(SetIndex set) const override {
@@ -67,6 +79,17 @@ private:
     return std::ranges::upper_bound(members_, set, {}, &FolderMember::first) - members_.begin() - 1;
   }
 
+  /// Pads the rows of a smaller matrix of distances with zeros, from its file's width to the folder's.
+  void widen(const Destination& set) const {
+    const std::size_t from = members_[memberOf(set.set)].dimensions * bytesOf(scalars_[set.set]);
+    const std::size_t to = contents().dimensions * bytesOf(scalars_[set.set]);
+    if (from == to) return;
+    for (std::int64_t row = contents().rows[set.set] - 1; row >= 0; --row) {
+      std::memmove(set.rows + row * to, set.rows + row * from, from);
+      std::memset(set.rows + row * to + from, 0, to - from);
+    }
+  }
+
   /// The layout of the set's file, and its number there.
   [[nodiscard]] std::pair<std::shared_ptr<const Layout>, SetIndex> find(SetIndex set) const {
     const std::size_t member = memberOf(set);
@@ -88,7 +111,7 @@ private:
     const Contents& own = layout->contents();
     const SetIndex first = members_[member].first;
     const SetIndex end = member + 1 < members_.size() ? members_[member + 1].first : std::ssize(contents().rows);
-    bool same = own.dimensions == contents().dimensions && std::ssize(own.rows) == end - first;
+    bool same = own.dimensions == members_[member].dimensions && std::ssize(own.rows) == end - first;
     for (SetIndex set = first; same && set < end; ++set) {
       same = own.rows[set - first] == contents().rows[set] && layout->scalarOf(set - first) == scalars_[set];
     }
@@ -107,8 +130,10 @@ private:
     if (member.storedAt) {
       // Most files are one set in one piece, and opening them as containers again would cost more than reading them.
       const auto file = std::make_shared<const InputFile>(contents().files[index].path);
+      // In a file that was saved again, other numbers may lie at that position.
+      requireUnchanged(contents().files[index]);
       const auto numbers =
-          storedArray(file->path().string(), {contents().rows[member.first], contents().dimensions}, member.type,
+          storedArray(file->path().string(), {contents().rows[member.first], member.dimensions}, member.type,
                       checkedBytes(file, member.storedAt->checksum), member.storedAt->offset, file->size());
       for (const Destination& set : sets) numbers->read(0, numbers->size(), set.rows);
       return;
@@ -144,6 +169,8 @@ public:
     one.paddedSquare = false;
     one.hasTokens = true;
     one.remarks.emplace_back("Each file is one vector, so they are taken for the rows of one set.");
+    if (sideOfCondensed(one.dimensions) > 2)
+      one.remarks.emplace_back("If each holds condensed distances, pass --metric precomputed.");
   }
 
   [[nodiscard]] Scalar scalarOf(SetIndex set) const override {
@@ -173,11 +200,7 @@ private:
   bool mixed_ = false;
 };
 
-}  // namespace
-
-std::unique_ptr<Layout> folderLayout(const std::filesystem::path& folder, const InputOptions& options,
-                                     const Progress& progress) {
-  FolderSurvey survey = surveyFolder(folder, options, progress);
+std::unique_ptr<Layout> layoutOfSurvey(FolderSurvey survey, const InputOptions& options) {
   const std::vector<std::int64_t>& rows = survey.contents.rows;
   bool isRowEach = rows.size() > 1 && rows.size() == survey.members.size();
   for (std::size_t i = 0; isRowEach && i < rows.size(); ++i) isRowEach = rows[i] == 1 || survey.members[i].fault;
@@ -188,6 +211,23 @@ std::unique_ptr<Layout> folderLayout(const std::filesystem::path& folder, const 
   auto files = std::make_unique<FileForEachShard>(std::move(survey), options);
   if (isRowEach) return std::make_unique<FileForEachRow>(std::move(files));
   return files;
+}
+
+}  // namespace
+
+std::unique_ptr<Layout> folderLayout(const std::filesystem::path& folder, const InputOptions& options,
+                                     const Progress& progress) {
+  try {
+    return layoutOfSurvey(surveyFolder(folder, options, progress), options);
+  } catch (const ListsMayBeCondensed& asVectors) {
+    InputOptions asDistances = options;
+    asDistances.distances = true;
+    try {
+      return layoutOfSurvey(surveyFolder(folder, asDistances, progress), asDistances);
+    } catch (const Error&) {
+      throw Error("{}", asVectors.what());
+    }
+  }
 }
 
 }  // namespace coppice

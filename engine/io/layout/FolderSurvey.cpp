@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "io/containers/Folder.h"
+#include "io/layout/Condensed.h"
 #include "io/layout/FileInspector.h"
 #include "io/layout/Refusals.h"
 
@@ -15,11 +16,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool isSquare(const Contents& file) {
+  return file.paddedSquare || file.rows == std::vector{file.dimensions};
+}
+
+bool mayBeCondensed(const Contents& file) {
+  return file.rows == std::vector<std::int64_t>{1} && sideOfCondensed(file.dimensions) > 0;
+}
+
 /// Adds up the files' contents, in their order.
 class Tally {
 public:
+  explicit Tally(const InputOptions& options) : areDistances_(options.distances) {}
+
   void add(const FileStamp& file, Look look) {
-    survey_.members.push_back({std::ssize(all_.rows), look.contents.type, look.isHdf5, look.storedAt});
+    survey_.members.push_back({std::ssize(all_.rows), look.contents.type,
+                               static_cast<std::int32_t>(look.contents.dimensions), look.isHdf5, look.storedAt});
     all_.files.push_back(file);
     if (look.fault.empty()) {
       agree(file.path, look.contents);
@@ -67,21 +79,33 @@ private:
       sampleSets_ = std::ssize(own.rows);
       all_.description = own.description;
       all_.type = own.type;
-      all_.dimensions = own.dimensions;
+      sampleWidth_ = own.dimensions;
       all_.layers = own.layers;
       all_.isPooled = own.isPooled;
       all_.rowValueNames = own.rowValueNames;
       all_.paddedSquare = all_.couldBeLayers = true;
     }
-    if (own.dimensions != all_.dimensions) {
-      throw Error(
-          "{} has vectors of {} dimensions, but {} has {}. A folder's files must have one width. If their axes are "
-          "reversed, pass --transpose.",
-          file, own.dimensions, sample_, all_.dimensions);
-    }
+    all_.paddedSquare = all_.paddedSquare && isSquare(own);
+    mayBeCondensed_ = mayBeCondensed_ && mayBeCondensed(own);
+    widthsDiffer_ = widthsDiffer_ || own.dimensions != sampleWidth_;
+    if (widthsDiffer_ && !(areDistances_ && all_.paddedSquare)) refuseWidth(file, own);
+    all_.dimensions = std::max(all_.dimensions, own.dimensions);
     all_.hasTokens = all_.hasTokens || own.hasTokens;
-    all_.paddedSquare = all_.paddedSquare && own.paddedSquare;
     all_.couldBeLayers = all_.couldBeLayers && own.couldBeLayers && std::ssize(own.rows) == sampleSets_;
+  }
+
+  [[noreturn]] void refuseWidth(const std::string& file, const Contents& own) const {
+    if (areDistances_) {
+      throw Error("{} and {} must both hold distances: a square matrix, or a list of n(n-1)/2 as pdist gives.", sample_,
+                  file);
+    }
+    const std::string message =
+        fmt::format("{} has vectors of {} dimensions, but {} has {}. A folder's files must have one width. If {}.",
+                    file, own.dimensions, sample_, sampleWidth_,
+                    all_.paddedSquare ? "they are distances, pass --metric precomputed"
+                                      : "their axes are reversed, pass --transpose");
+    if (mayBeCondensed_) throw ListsMayBeCondensed("{}", message);
+    throw Error("{}", message);
   }
 
   /// A note on one file usually holds for all, so only the first few different ones are kept.
@@ -140,11 +164,15 @@ private:
     all_.names = std::move(names);
   }
 
+  bool areDistances_;
+  bool mayBeCondensed_ = true;
+  bool widthsDiffer_ = false;
   FolderSurvey survey_;
   Contents& all_ = survey_.contents;
   /// The first file that can be read.
   std::string sample_;
   SetIndex sampleSets_ = 0;
+  std::int64_t sampleWidth_ = 0;
   std::int64_t faults_ = 0;
   std::string firstFault_;
   std::set<std::string> said_;
@@ -161,7 +189,7 @@ FolderSurvey surveyFolder(const fs::path& folder, const InputOptions& options, c
   const FolderListing listing = listFolder(folder, progress);
   const std::span<const FileStamp> files = listing.members;
   // What Coppice wrote into a folder is not a part of it, unless the folder holds pooled vectors and nothing else.
-  Tally inputs;
+  Tally inputs(options);
   std::vector<std::pair<FileStamp, Look>> pooled;
   std::int64_t trees = 0;
   FileInspector inspector(options, {progress.stop});

@@ -9,6 +9,8 @@ struct FolderMember {
   /// Its sets are those of the folder from `first`.
   SetIndex first = 0;
   ElementType type;
+  /// Less than the folder's only for a matrix of distances that is smaller than another file's.
+  std::int32_t dimensions = 0;
   bool isHdf5 = false;
   /// As `Layout::storedAt` gave it.
   std::optional<FilePosition> storedAt;
@@ -22,6 +24,12 @@ struct FolderSurvey {
   std::vector<FolderMember> members;
   /// One for each set.
   std::vector<Scalar> scalars;
+};
+
+/// Two files are lists of different lengths. They cannot be vectors, but their lengths suit condensed distances.
+class ListsMayBeCondensed : public Error {
+public:
+  using Error::Error;
 };
 
 /// Opens each file of a folder once, to learn its sets. Throws if there are none, or if their widths differ.

@@ -52,7 +52,9 @@ public:
     for (auto [set, out] : sets) {
       for (const Run& run : runsOf(set)) {
         Run* last = pieces.empty() ? nullptr : &pieces.back().run;
-        if (last != nullptr && last->first + last->count == run.first && last->count < pieceRows) {
+        const bool follows = last != nullptr && last->first + last->count == run.first &&
+                             pieces.back().out + last->count * rowBytes == out;
+        if (follows && last->count < pieceRows) {
           last->count += run.count;
         } else {
           pieces.push_back({run, out});
