@@ -69,6 +69,9 @@ void RetrievalController::addFileActions() {
     askToOpen(&window_, tr("Open the queries' embeddings"), inputFilters(),
               [this](const std::filesystem::path& path) { open({path}); });
   });
+  QAction* folder = menu.addAction(tr("Open a &folder of queries…"), this, [this] {
+    askForFolder(&window_, tr("Open a folder of queries"), [this](const std::filesystem::path& path) { open({path}); });
+  });
   QAction* judgements = menu.addAction(tr("Open &judgements…"), this, [this] {
     askToOpen(&window_, tr("Open judgements"), tr("Judgements (*.txt *.tsv *.csv *qrel*);;All files (*)"),
               [this](const std::filesystem::path& path) {
@@ -77,7 +80,7 @@ void RetrievalController::addFileActions() {
   });
   QAction* close = menu.addAction(tr("&Close the queries"), this, [this] { scoring_.open({}); });
   const auto enable = [=, this] {
-    queries->setEnabled(window_.explorer().source() != nullptr);
+    for (QAction* action : {queries, folder}) action->setEnabled(window_.explorer().source() != nullptr);
     for (QAction* action : {judgements, close}) action->setEnabled(scoring_.queries() != nullptr);
   };
   enable();

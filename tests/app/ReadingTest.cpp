@@ -8,6 +8,7 @@
 #include "driver/Driver.h"
 #include "widgets/pages/ReadingsPage.h"
 #include "window/FileDialogs.h"
+#include "window/RetrievalController.h"
 
 namespace coppice {
 namespace {
@@ -64,6 +65,21 @@ private slots:
     QCOMPARE(partitionOf(driver.cut()), partitionOf(oracleTree(set_), 15));
     driver.press(Qt::Key_L, Qt::ControlModifier);
     QVERIFY(driver.notice().contains("--transpose"));
+  }
+
+  void aFolderOfQueriesIsReadAsTheDocumentsAre() {
+    std::filesystem::create_directory(sandbox_.path("asked"));
+    for (const char* name : {"asked/a.npy", "asked/b.npy"})
+      std::ignore = sandbox_.write(name, npyOf("<f8", "8, 3", oracle::randomPoints(8, 3, 2).values));
+    Driver driver(sandbox_.write("columns.npy", npyOf("<f8", "8, 30", set_.values)));
+    QVERIFY(driver.choose({"File", "Read as", "Reversed axes, as from R, Julia or MATLAB"}));
+    driver.settle();
+    QVERIFY(driver.choose({"Queries", "Open a folder of queries…"}));
+    driver.answerDialog(sandbox_.path("asked"));
+    driver.settle();
+    const auto queries = driver.window().retrieval().scoring().queries();
+    QVERIFY2(queries, qPrintable(driver.notice()));
+    QCOMPARE(queries->search.queries.size(), 2);
   }
 
   void aWarningOffersItsRemedy() {
