@@ -7,7 +7,8 @@
 
 namespace coppice {
 
-std::unique_ptr<Backend> openCudaBackend(int /*device*/, const cuda::Tuning& /*tuning*/) {
+// Weak, because tests link one of their own and may still need the rest of this file.
+[[gnu::weak]] std::unique_ptr<Backend> openCudaBackend(int /*device*/, const cuda::Tuning& /*tuning*/) {
   refuseWithoutToolkit();
 }
 
