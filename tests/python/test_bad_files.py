@@ -68,9 +68,27 @@ def test_a_file_whose_writer_crashed():
     crash_while_writing("earliest", "os._exit(0)")
     assert "stopped before flushing" in complaint(LINK)
     crash_while_writing("v110", "f.flush(); os._exit(0)")
-    assert "h5clear -s" in complaint(LINK)
-    subprocess.run(["h5clear", "-s", "in.h5"], check=True)
+    assert "h5clear -s --increment" in complaint(LINK)
+    subprocess.run(["h5clear", "-s", "--increment", "in.h5"], check=True)
     cli(LINK)
+
+
+def test_what_a_crashed_swmr_writer_appended_is_recovered_as_advised():
+    np.save("rows.npy", np.vstack(corpus(*[10] * 40)).reshape(40, 10, -1))
+    script = """if True:
+        import os, h5py, numpy
+        sets = numpy.load("rows.npy")
+        file = h5py.File("in.h5", "w", libver=("v110", "v110"))
+        x = file.create_dataset("x", data=sets[:2], maxshape=(None, 10, 6), chunks=(1, 10, 6))
+        file.swmr_mode = True
+        x.resize(len(sets), 0)
+        x[2:] = sets[2:]
+        x.flush()
+        os._exit(0)"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+    advice = complaint(LINK).partition(" run ")[2].partition(" on a copy")[0]
+    subprocess.run([*advice.split(), "in.h5"], check=True)
+    check_link(np.load("rows.npy"))
 
 
 def test_the_newest_hdf5_format_is_read_or_named():

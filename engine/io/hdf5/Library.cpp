@@ -49,7 +49,7 @@ constexpr std::array knownCauses{
     KnownCause{"errno = 24,", tooManyFiles},
     KnownCause{"already open for write",
                "it is marked as open for writing. If a program is still writing it, close it there. If the writer "
-               "crashed, run h5clear -s on a copy, which recovers what had been flushed"},
+               "crashed, run h5clear -s --increment on a copy, which recovers what had been flushed"},
     KnownCause{"bad object header version", "it is damaged, or its writer stopped before flushing it. Write it again"},
     KnownCause{"truncated file", "the file is cut off. Was it copied or written to its end?"},
     KnownCause{"bad version number", tooNew},
