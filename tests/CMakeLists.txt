@@ -1,6 +1,10 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 set(CMAKE_AUTOMOC ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+set(timeout 600)
+if(CMAKE_CROSSCOMPILING)
+  set(timeout 3600) # under emulation
+endif()
 
 # coppice_add_tests(LABEL LIBRARIES...) makes a Qt Test program of each *Test.cpp in the current folder.
 # One that calls QSKIP in initTestCase is listed as skipped. CI sanitizes the labels engine, files and worker.
@@ -22,7 +26,7 @@ function(coppice_add_tests label)
       LABELS ${label}
       ENVIRONMENT QT_QPA_PLATFORM=offscreen
       SKIP_REGULAR_EXPRESSION "SKIP +: [A-Za-z:]+initTestCase"
-      TIMEOUT 600)
+      TIMEOUT ${timeout})
   endforeach()
 endfunction()
 
