@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "core/Error.h"
 #include "io/Names.h"
 #include "io/containers/ArrayTable.h"
 #include "io/containers/Hdf5Container.h"
