@@ -7,8 +7,7 @@
 
 namespace coppice {
 
-// Weak, because tests link one of their own and may still need the rest of this file.
-[[gnu::weak]] std::unique_ptr<Backend> openCudaBackend(int /*device*/, const cuda::Tuning& /*tuning*/) {
+std::unique_ptr<Backend> openCudaBackend(int /*device*/, const cuda::Tuning& /*tuning*/) {
   refuseWithoutToolkit();
 }
 
