@@ -41,6 +41,12 @@ void declare(CLI::App& program, Arguments& arguments) {
   program.add_option("--qrels", arguments.queryFiles.judgements, "The queries' relevance judgements")
       ->type_name("R")
       ->needs(queries);
+  program.add_option("--query-dataset", arguments.queryFiles.input.dataset, "As --dataset, for the queries")
+      ->type_name("PATH")
+      ->needs(queries);
+  program.add_option("--query-lengths", arguments.queryFiles.input.lengths, "As --lengths, for the queries")
+      ->type_name("FILE")
+      ->needs(queries);
   program.add_option("--compare", arguments.trees, "Show these trees beside Coppice's")->type_name("TREES");
   program.add_option("--screenshot", arguments.screenshot, "Save a picture of the window and exit; needs no display")
       ->type_name("OUT.png");
@@ -70,8 +76,9 @@ OpenRequest requestOf(const Arguments& arguments) {
                       .given = arguments.given};
   // The window keeps these paths, and may next be started in another folder.
   const auto kept = [](const std::filesystem::path& path) { return path.empty() ? path : absolute(path); };
-  const auto& [queries, judgements] = arguments.queryFiles;
-  if (!queries.empty()) request.queryFiles = {kept(queries), kept(judgements)};
+  QueryFiles files = arguments.queryFiles;
+  for (std::filesystem::path* path : {&files.queries, &files.judgements, &files.input.lengths}) *path = kept(*path);
+  if (!files.queries.empty()) request.queryFiles = files;
   return request;
 }
 

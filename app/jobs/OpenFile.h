@@ -10,10 +10,12 @@
 
 namespace coppice {
 
-/// Both are empty while no queries are open. Judgements are optional.
+/// Both paths are empty while no queries are open. Judgements are optional.
 struct QueryFiles {
   std::filesystem::path queries;
   std::filesystem::path judgements;
+  /// How to read the queries, beyond the options that they share with the documents.
+  InputOptions input;
 
   bool operator==(const QueryFiles&) const = default;
 };

@@ -33,23 +33,18 @@ void addQuery(OpenedQueries& opened, const Source& queries, SetIndex query) {
 }
 
 /// As in the command, the options that the documents were read with hold for the queries too.
-Source sourceOfQueries(const Source& documents, const std::filesystem::path& path, const Progress& progress) try {
-  const InputOptions& like = documents.origin().options;
-  return Source(
-      path,
-      {.keepPadding = like.keepPadding, .transpose = like.transpose, .layer = like.layer, .bfloat16 = like.bfloat16},
-      progress);
-} catch (const AmbiguousInput&) {
-  throw Error(
-      "{} can be read in several ways. Save the queries in a file of their own, or use coppice-cli score with "
-      "--query-dataset.",
-      path.string());
+InputOptions optionsOfQueries(InputOptions own, const InputOptions& documents) {
+  own.keepPadding |= documents.keepPadding;
+  own.transpose |= documents.transpose;
+  own.bfloat16 |= documents.bfloat16;
+  if (!own.layer) own.layer = documents.layer;
+  return own;
 }
 
 }  // namespace
 
 QueriesPtr openQueries(const Source& documents, const QueryFiles& files, const Progress& progress) {
-  const Source queries = sourceOfQueries(documents, files.queries, progress);
+  const Source queries(files.queries, optionsOfQueries(files.input, documents.origin().options), progress);
   auto opened =
       std::make_shared<OpenedQueries>(OpenedQueries{openSearch(documents, queries, files.judgements, progress)});
   for (const InputWarning& warning : queries.warnings()) opened->search.notes.push_back(warning.text);

@@ -93,9 +93,15 @@ void Scoring::open(const QueryFiles& files) {
   explorer_.jobs().overtake(JobKind::Queries);
   if (files.queries.empty()) return take(nullptr);
   filesBeingRead_ = files;
-  explorer_.jobs().start(JobKind::Queries, tr("Reading the queries"), [=, source = explorer_.source()](const Job& job) {
-    job.deliver([take, queries = openQueries(*source, files, job.progress())] { take(queries); });
-  });
+  const auto read = [this, take, files, source = explorer_.source()](const Job& job) {
+    try {
+      job.deliver([take, queries = openQueries(*source, files, job.progress())] { take(queries); });
+    } catch (const AmbiguousInput& choice) {
+      job.deliver([this, files, candidates = choice.candidates()] { emit readingsOffered(files, candidates); });
+      throw Error("{} can be read in several ways. Choose one, or start with --query-dataset.", files.queries.string());
+    }
+  };
+  explorer_.jobs().start(JobKind::Queries, tr("Reading the queries"), read);
 }
 
 void Scoring::adopt(QueriesPtr queries, const QueryFiles& files) {

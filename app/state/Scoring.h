@@ -40,6 +40,8 @@ public:
 
 signals:
   void queriesChanged();
+  /// The queries did not open, because they can be read in several ways.
+  void readingsOffered(const coppice::QueryFiles& files, const std::vector<coppice::Candidate>& candidates);
   void curveChanged();
   /// `atCut`, `isStopped` or `fault` changed.
   void figuresChanged();

@@ -32,6 +32,23 @@ QString absoluteText(const std::filesystem::path& path) {
   return path.empty() ? QString() : QFileInfo(textOf(path)).absoluteFilePath();
 }
 
+QVariantMap entryOf(const InputOptions& input) {
+  QVariantMap entry{{"dataset", QString::fromStdString(input.dataset)},
+                    {"lengths", absoluteText(input.lengths)},
+                    {"keepPadding", input.keepPadding},
+                    {"transpose", input.transpose}};
+  if (input.layer) entry["layer"] = *input.layer;
+  return entry;
+}
+
+InputOptions readingIn(const QVariantMap& entry) {
+  return {.dataset = entry["dataset"].toString().toStdString(),
+          .lengths = pathOf(entry["lengths"].toString()),
+          .keepPadding = entry["keepPadding"].toBool(),
+          .transpose = entry["transpose"].toBool(),
+          .layer = entry.contains("layer") ? std::optional(entry["layer"].toInt()) : std::nullopt};
+}
+
 /// Users keep these entries from release to release, so they hold names and never the numbers of enums.
 QVariantMap entryOf(const QString& file, const Choices& choices) {
   return {{"file", file},
@@ -41,7 +58,8 @@ QVariantMap entryOf(const QString& file, const Choices& choices) {
           {"lengthPower", choices.pooling.lengthPower},
           {"type", typeName(choices.pooling.type)},
           {"queries", absoluteText(choices.queryFiles.queries)},
-          {"judgements", absoluteText(choices.queryFiles.judgements)}};
+          {"judgements", absoluteText(choices.queryFiles.judgements)},
+          {"queryReading", entryOf(choices.queryFiles.input)}};
 }
 
 std::optional<Choices> choicesIn(const QVariantMap& entry) {
@@ -57,7 +75,9 @@ std::optional<Choices> choicesIn(const QVariantMap& entry) {
   const auto ifPresent = [&](const char* name) {
     return QFileInfo::exists(entry[name].toString()) ? pathOf(entry[name].toString()) : std::filesystem::path();
   };
-  if (!ifPresent("queries").empty()) choices.queryFiles = {ifPresent("queries"), ifPresent("judgements")};
+  if (!ifPresent("queries").empty()) {
+    choices.queryFiles = {ifPresent("queries"), ifPresent("judgements"), readingIn(entry["queryReading"].toMap())};
+  }
   return choices;
 }
 

@@ -1,5 +1,6 @@
 #include "window/RetrievalController.h"
 
+#include <QInputDialog>
 #include <QMenu>
 #include <QRegularExpression>
 
@@ -57,6 +58,7 @@ RetrievalController::RetrievalController(MainWindow& window)
   exporter.pictures().addAction(*exporter.menu(), "text", [this] { return window_.panels().content().picture(); });
   exporter.pictures().addAction(*exporter.menu(), "curve", [quality] { return quality->picture(); });
   connect(&scoring_, &Scoring::queriesChanged, this, &RetrievalController::greetQueries);
+  connect(&scoring_, &Scoring::readingsOffered, this, &RetrievalController::offerReadings);
   connect(&scoring_, &Scoring::figuresChanged, this, [this] {
     if (scoring_.queries() && !scoring_.fault().isEmpty())
       window_.notice().say(Notice::Tone::Failure, scoring_.fault());
@@ -88,7 +90,7 @@ void RetrievalController::addFileActions() {
 }
 
 void RetrievalController::open(QueryFiles files) {
-  if (files.queries.empty()) files.queries = scoring_.latestFiles().queries;
+  if (files.queries.empty()) files = {scoring_.latestFiles().queries, files.judgements, scoring_.latestFiles().input};
   if (files.queries.empty()) {
     return window_.notice().say(
         Notice::Tone::Failure,
@@ -96,6 +98,23 @@ void RetrievalController::open(QueryFiles files) {
   }
   window_.notice().clear();
   scoring_.open(files);
+}
+
+void RetrievalController::offerReadings(const QueryFiles& files, const std::vector<Candidate>& candidates) {
+  QStringList titles;
+  for (const Candidate& candidate : candidates) {
+    titles << QString::fromStdString(fmt::format("{}: {}", candidate.label(), candidate.shape));
+  }
+  auto* dialog = new QInputDialog(&window_);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setWindowTitle(tr("Queries"));
+  dialog->setLabelText(tr("Which of these are the queries?"));
+  dialog->setOption(QInputDialog::UseListViewForComboBoxItems);
+  dialog->setComboBoxItems(titles);
+  connect(dialog, &QInputDialog::textValueSelected, this, [=, this](const QString& title) {
+    open({files.queries, files.judgements, candidates.at(titles.indexOf(title)).appliedTo(files.input)});
+  });
+  dialog->open();
 }
 
 void RetrievalController::openDropped(const std::vector<std::filesystem::path>& paths, const QWidget* target) {

@@ -23,6 +23,7 @@ private:
   void addFileActions();
   /// Judgements without queries are for the queries that are open.
   void open(QueryFiles files);
+  void offerReadings(const QueryFiles& files, const std::vector<Candidate>& candidates);
   void greetQueries();
 
   MainWindow& window_;

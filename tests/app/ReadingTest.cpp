@@ -82,6 +82,30 @@ private slots:
     QCOMPARE(queries->search.queries.size(), 2);
   }
 
+  void theQueriesReadingIsAskedForAndRemembered() {
+    const auto documents = sandbox_.write("documents.npy", npyOf("<f8", "30, 8", set_.values));
+    const std::vector<double> layers = oracle::randomPoints(3 * 2 * 5, 8, 2).values;
+    const auto asked = sandbox_.write("layers.npy", npyOf("<f8", "3, 2, 5, 8", layers));
+    const auto expectSecondLayer = [](Driver& driver) {
+      driver.settle();
+      const Scoring& scoring = driver.window().retrieval().scoring();
+      QVERIFY2(scoring.queries(), qPrintable(driver.notice()));
+      QCOMPARE(scoring.latestFiles().input.layer, 1);
+    };
+    {
+      Driver driver(documents);
+      QVERIFY(driver.choose({"Queries", "Open queries…"}));
+      driver.answerDialog(asked);
+      driver.settle();
+      auto& dialog = driver.find<QInputDialog>();
+      dialog.setTextValue(dialog.comboBoxItems().at(1));
+      dialog.accept();
+      expectSecondLayer(driver);
+    }
+    Driver again(documents, {}, Driver::Memory::Remembering);
+    expectSecondLayer(again);
+  }
+
   void aWarningOffersItsRemedy() {
     oracle::Matrix rounded = set_;
     std::vector<std::uint16_t> bits;
