@@ -100,10 +100,11 @@ std::stop_token stopOnSignal() {
     state.signal = signal;
     stop.request_stop();
     // `timeout` sends its signal twice at once. One that comes later means that the user will not wait any longer.
-    const Clock::time_point patientUntil = Clock::now() + std::chrono::seconds(1);
-    do {
-      sigwait(&signals, &signal);
-    } while (Clock::now() < patientUntil);
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+    constexpr timespec noWait{};
+    while (sigtimedwait(&signals, nullptr, &noWait) > 0) {
+    }
+    sigwait(&signals, &signal);
     abandonDrafts();
     dieOfSignal();
   }).detach();
