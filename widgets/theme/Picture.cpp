@@ -6,6 +6,7 @@
 #include <QPdfWriter>
 #include <QPicture>
 #include <QSvgGenerator>
+#include <QWidget>
 
 #include "widgets/theme/Theme.h"
 

@@ -133,6 +133,7 @@ public:
 
   /// A path as HDF5 has it, such as /X/value, is understood too, since the first release needed it in --dataset.
   [[nodiscard]] Inventory list(std::string_view firstPath, const Progress& progress) const override {
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call): such a path skips the variables on purpose.
     return isStoredPath(firstPath) ? Hdf5Container::list(firstPath, progress) : Workspace::list(firstPath, progress);
   }
   [[nodiscard]] std::unique_ptr<Array> open(const std::string& dataset) const override {
@@ -143,6 +144,7 @@ public:
     // A structure's field may be called "value" too.
     const bool isStored =
         isStoredPath(dataset) && std::ranges::binary_search(stored(), dataset, inNaturalOrder, &DatasetInfo::path);
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call): as in `list`.
     return isStored ? Hdf5Container::open(dataset) : Workspace::open(dataset);
   }
 

@@ -87,7 +87,8 @@ std::string_view PickleSteps::take(std::size_t count) {
 template <typename Number>
 Number PickleSteps::take() {
   Number number = 0;
-  std::memcpy(&number, take(sizeof number).data(), sizeof number);
+  const std::string_view bytes = take(sizeof number);
+  std::memcpy(&number, bytes.data(), bytes.size());
   return number;
 }
 
