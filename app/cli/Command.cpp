@@ -1,6 +1,7 @@
 #include "cli/Command.h"
 
 #include "cli/Console.h"
+#include "core/Amounts.h"
 
 namespace coppice {
 
@@ -13,15 +14,6 @@ std::string endOfClosingLine(const EngineStatus& engine, std::int64_t setsLeftOu
   std::string text = engine.reason.empty() ? "" : fmt::format(" ({})", engine.reason);
   if (setsLeftOut > 0) text += fmt::format("; {} left out", countOf(setsLeftOut, "bad set"));
   return text + '.';
-}
-
-std::string sizeOf(std::int64_t bytes) {
-  if (bytes < 1000) return countOf(bytes, "byte");
-  constexpr std::array units{"kB", "MB", "GB", "TB"};
-  double size = static_cast<double>(bytes) / 1000;
-  std::size_t unit = 0;
-  for (; size >= 999.5 && unit + 1 < units.size(); ++unit) size /= 1000;
-  return fmt::format("{:.3g} {}", size, units.at(unit));
 }
 
 }  // namespace coppice

@@ -22,9 +22,6 @@ void sayHowItWasRead(const Source& source);
 /// What follows the engine's name in a command's last line: why it was chosen, the bad sets, and a full stop.
 [[nodiscard]] std::string endOfClosingLine(const EngineStatus& engine, std::int64_t setsLeftOut);
 
-/// Such as "48.6 MB".
-[[nodiscard]] std::string sizeOf(std::int64_t bytes);
-
 [[nodiscard]] Command addInfo(CLI::App& program);
 [[nodiscard]] Command addLink(CLI::App& program);
 [[nodiscard]] Command addPool(CLI::App& program);

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/Console.h"
+#include "core/Amounts.h"
 #include "tree/compare/Explanation.h"
 
 namespace coppice {

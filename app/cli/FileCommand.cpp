@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/Console.h"
+#include "core/Amounts.h"
 #include "io/Names.h"
 
 namespace coppice {

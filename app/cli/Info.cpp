@@ -3,6 +3,7 @@
 
 #include "cli/Command.h"
 #include "cli/Console.h"
+#include "core/Amounts.h"
 #include "io/ResultFormat.h"
 
 namespace coppice {

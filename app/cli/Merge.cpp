@@ -2,6 +2,7 @@
 
 #include "cli/Command.h"
 #include "cli/Console.h"
+#include "core/Amounts.h"
 #include "io/MergeShards.h"
 #include "io/Names.h"
 

@@ -2,6 +2,7 @@
 
 #include "cli/Command.h"
 #include "cli/Console.h"
+#include "core/Amounts.h"
 
 namespace coppice {
 

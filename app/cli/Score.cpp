@@ -5,6 +5,7 @@
 #include "cli/ScoreTable.h"
 #include "cli/SearchRequest.h"
 #include "compute/Parallel.h"
+#include "core/Amounts.h"
 #include "io/Names.h"
 #include "io/OutputFile.h"
 #include "pipeline/score/Chart.h"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "cli/Command.h"
+#include "core/Amounts.h"
 #include "tree/CutText.h"
 
 namespace coppice {

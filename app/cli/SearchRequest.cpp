@@ -5,6 +5,7 @@
 #include "cli/Command.h"
 #include "cli/Console.h"
 #include "cli/ScoreTable.h"
+#include "core/Amounts.h"
 #include "io/OutputFile.h"
 #include "pipeline/OpenSearch.h"
 #include "tree/CutText.h"

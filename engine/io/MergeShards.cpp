@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "core/Amounts.h"
 #include "io/OutputFile.h"
 #include "io/ResultFormat.h"
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/Amounts.h"
 #include "io/FileStamp.h"
 #include "io/Fingerprint.h"
 #include "io/layout/Layout.h"
@@ -45,10 +46,6 @@ std::span<const std::string_view> inputSuffixes() {
                                                              ".jld2", ".npy",  ".npz", ".safetensors", ".pt",
                                                              ".pth",  ".csv",  ".tsv", ".txt"};
   return suffixes;
-}
-
-std::string countOf(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
 }
 
 Source::Source(const std::filesystem::path& path, const InputOptions& options, const Progress& progress)

@@ -75,9 +75,6 @@ struct RowValues {
 /// What the names of input files usually end with, such as ".h5". A file's kind is told from its content.
 [[nodiscard]] std::span<const std::string_view> inputSuffixes();
 
-/// "1 set" or "12,000 sets".
-[[nodiscard]] std::string countOf(std::int64_t count, std::string_view noun);
-
 class Layout;
 
 /// A file or folder of embedding sets, in any layout that Coppice knows. Vectors stay on disk until they are asked for.

@@ -3,6 +3,7 @@
 #include <array>
 #include <thread>
 
+#include "core/Amounts.h"
 #include "pipeline/BatchBudget.h"
 #include "pipeline/Channel.h"
 

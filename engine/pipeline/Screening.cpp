@@ -1,6 +1,7 @@
 #include "pipeline/Screening.h"
 
 #include "compute/Parallel.h"
+#include "core/Amounts.h"
 #include "tree/compare/Replay.h"
 
 namespace coppice {

@@ -255,7 +255,7 @@ private slots:
     Driver driver(files_.documentsFile);
     QVERIFY(driver.choose({"Cut", "Pool as", "float16"}));
     driver.settle();
-    QCOMPARE(driver.find<QLabel>("bytesKept").text(), "138.2 kB → 34.6 kB over 30 sets");
+    QCOMPARE(driver.find<QLabel>("bytesKept").text(), "138 kB → 34.6 kB over 30 sets");
     QCOMPARE(driver.find<QLabel>("qualitySize").text(), "540 vectors (50%) · 34.6 kB");
   }
 

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/Amounts.h"
+
 namespace coppice {
 namespace {
 
@@ -58,7 +60,7 @@ QString heightText(double height) {
 }
 
 QString sizeText(std::int64_t bytes) {
-  return QLocale(QLocale::English).formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
+  return QString::fromStdString(sizeOf(bytes));
 }
 
 QString durationText(double seconds) {

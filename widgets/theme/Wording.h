@@ -24,7 +24,7 @@ namespace coppice {
 /// Three significant digits: "0.802", "12.5".
 [[nodiscard]] QString heightText(double height);
 
-/// "604.2 kB", in powers of 1,000.
+/// "604 kB", as the command writes it.
 [[nodiscard]] QString sizeText(std::int64_t bytes);
 
 /// "38 ms", "2.5 s".

@@ -2,6 +2,7 @@
 #include <map>
 #include <set>
 
+#include "core/Amounts.h"
 #include "core/Error.h"
 #include "io/containers/Pickle.h"
 #include "io/containers/Torch.h"

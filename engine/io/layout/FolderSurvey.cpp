@@ -6,6 +6,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "core/Amounts.h"
 #include "io/containers/Folder.h"
 #include "io/layout/Condensed.h"
 #include "io/layout/FileInspector.h"

@@ -12,6 +12,7 @@
 #include "io/Csv.h"
 #include "io/InputFile.h"
 #include "io/MergeShards.h"
+#include "io/NpyWriter.h"
 #include "io/OutputFile.h"
 #include "io/ResultFile.h"
 #include "io/containers/Npy.h"
@@ -162,6 +163,27 @@ private slots:
       source.requireUnchanged();
       fs::last_write_time("data/raw.bin", fs::last_write_time("data/raw.bin") + std::chrono::milliseconds(1));
       QVERIFY(failsWith("raw.bin has changed", [&] { source.requireUnchanged(); }));
+    }
+  }
+
+  void aFileSavedAgainAfterItsFolderWasOpenedIsNotRead() {
+    const auto save = [](const fs::path& path, const Doubles& numbers) {
+      fs::remove(path);
+      if (path.extension() == ".h5") return put(path, "x", {numbers.size() / 2, 2}, numbers);
+      NpyWriter writer(path, Scalar::Float64, 2);
+      writer.append(std::as_bytes(std::span(numbers)));
+      writer.close();
+      writer.commit();
+    };
+    for (const std::string suffix : {".npy", ".h5"}) {
+      const fs::path folder = "data" + suffix + "-files";
+      fs::create_directory(folder);
+      save(folder / ("a" + suffix), counting(4));
+      save(folder / ("b" + suffix), counting(4));
+      const Source source(folder);
+      save(folder / ("b" + suffix), counting(600));
+      QVERIFY(failsWith("b" + suffix + " has changed", [&] { numbersOf(source, 1); }));
+      QCOMPARE(numbersOf(source, 0), counting(4));
     }
   }
 
