@@ -74,7 +74,7 @@ private slots:
 
   void theBytesShownAreThoseExported() {
     Driver driver(file_);
-    for (const auto& [type, promised] : {std::pair{"float32", "3.2 kB"}, std::pair{"bfloat16", "1.6 kB"}}) {
+    for (const auto& [type, promised] : {std::pair{"float32", "3.17 kB"}, std::pair{"bfloat16", "1.58 kB"}}) {
       QVERIFY(driver.choose({"Cut", "Pool as", type}));
       QVERIFY(driver.choose({"File", "Export", "Pooled vectors as HDF5", "All sets…"}));
       driver.answerDialog(sandbox_.path(type));
@@ -83,7 +83,7 @@ private slots:
       const CorpusCost& cost = driver.explorer().figures().cost;
       QCOMPARE(written.totalRows() * written.dimensions() * written.storedType().bytes,
                cost.vectorsKept * cost.bytesPerVector);
-      QVERIFY(driver.find<QLabel>("bytesKept").text().startsWith(QString("6.4 kB → ") + promised));
+      QCOMPARE(driver.find<QLabel>("bytesKept").text().section(" over", 0, 0), QString("6.4 kB → ") + promised);
     }
   }
 
