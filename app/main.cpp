@@ -10,10 +10,12 @@
 #include "compute/Parallel.h"
 #include "io/OutputFile.h"
 #include "io/StandardStreams.h"
+#include "pipeline/OpenSearch.h"
 #include "window/CompareController.h"
 #include "window/FileDialogs.h"
 #include "window/MainWindow.h"
 #include "window/Preferences.h"
+#include "window/RetrievalController.h"
 
 namespace coppice {
 namespace {
@@ -116,9 +118,15 @@ int takeScreenshot(MainWindow& window, const Arguments& arguments) {
   Explorer& explorer = window.explorer();
   std::string fault;
   QEventLoop loop;
-  QObject::connect(&explorer, &Explorer::failed, &loop, [&](const QString& message) { fault = message.toStdString(); });
+  QObject::connect(&explorer, &Explorer::failed, &loop, [&](const QString& message) {
+    if (fault.empty()) fault = message.toStdString();
+  });
   QObject::connect(&explorer, &Explorer::readingsOffered, &loop, [&](const auto& request, const auto& candidates) {
     fault = AmbiguousInput(request.path, candidates).what();
+  });
+  const Scoring& scoring = window.retrieval().scoring();
+  QObject::connect(&scoring, &Scoring::readingsOffered, &loop, [&](const QueryFiles& files, const auto& candidates) {
+    fault = messageAboutQueries(AmbiguousInput(files.queries, candidates));
   });
   QTimer poll;
   poll.callOnTimeout([&] {

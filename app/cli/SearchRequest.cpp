@@ -19,8 +19,8 @@ std::unique_ptr<Source> openQueries(const SearchRequest& request, InputOptions o
   options.lengths = request.queryLengths;
   try {
     return std::make_unique<Source>(request.queries, options, progress);
-  } catch (const AmbiguousInput& error) {
-    throw Error("{}\nFor the queries, --dataset is spelled --query-dataset.", error.what());
+  } catch (const Error& error) {
+    throw Error("{}", messageAboutQueries(error));
   }
 }
 

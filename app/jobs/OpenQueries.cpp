@@ -41,10 +41,18 @@ InputOptions optionsOfQueries(InputOptions own, const InputOptions& documents) {
   return own;
 }
 
+Source sourceOfQueries(const Source& documents, const QueryFiles& files, const Progress& progress) try {
+  return Source(files.queries, optionsOfQueries(files.input, documents.origin().options), progress);
+} catch (const AmbiguousInput&) {
+  throw;  // The window asks.
+} catch (const Error& error) {
+  throw Error("{}", messageAboutQueries(error));
+}
+
 }  // namespace
 
 QueriesPtr openQueries(const Source& documents, const QueryFiles& files, const Progress& progress) {
-  const Source queries(files.queries, optionsOfQueries(files.input, documents.origin().options), progress);
+  const Source queries = sourceOfQueries(documents, files, progress);
   auto opened =
       std::make_shared<OpenedQueries>(OpenedQueries{openSearch(documents, queries, files.judgements, progress)});
   for (const InputWarning& warning : queries.warnings()) opened->search.notes.push_back(warning.text);

@@ -98,7 +98,7 @@ void Scoring::open(const QueryFiles& files) {
       job.deliver([take, queries = openQueries(*source, files, job.progress())] { take(queries); });
     } catch (const AmbiguousInput& choice) {
       job.deliver([this, files, candidates = choice.candidates()] { emit readingsOffered(files, candidates); });
-      throw Error("{} can be read in several ways. Choose one, or start with --query-dataset.", files.queries.string());
+      throw Error("{} can be read in several ways, and opens only when you choose one.", files.queries.string());
     }
   };
   explorer_.jobs().start(JobKind::Queries, tr("Reading the queries"), read);

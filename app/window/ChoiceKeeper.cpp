@@ -75,8 +75,9 @@ std::optional<Choices> choicesIn(const QVariantMap& entry) {
   const auto ifPresent = [&](const char* name) {
     return QFileInfo::exists(entry[name].toString()) ? pathOf(entry[name].toString()) : std::filesystem::path();
   };
-  if (!ifPresent("queries").empty()) {
-    choices.queryFiles = {ifPresent("queries"), ifPresent("judgements"), readingIn(entry["queryReading"].toMap())};
+  const InputOptions reading = readingIn(entry["queryReading"].toMap());
+  if (!ifPresent("queries").empty() && (reading.lengths.empty() || QFileInfo::exists(textOf(reading.lengths)))) {
+    choices.queryFiles = {ifPresent("queries"), ifPresent("judgements"), reading};
   }
   return choices;
 }

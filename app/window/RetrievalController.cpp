@@ -1,6 +1,7 @@
 #include "window/RetrievalController.h"
 
 #include <QInputDialog>
+#include <QListView>
 #include <QMenu>
 #include <QRegularExpression>
 
@@ -111,6 +112,10 @@ void RetrievalController::offerReadings(const QueryFiles& files, const std::vect
   dialog->setLabelText(tr("Which of these are the queries?"));
   dialog->setOption(QInputDialog::UseListViewForComboBoxItems);
   dialog->setComboBoxItems(titles);
+  auto* list = dialog->findChild<QListView*>(QString(), Qt::FindDirectChildrenOnly);
+  list->setMinimumWidth(std::min(list->sizeHintForColumn(0) + 40, window_.width()));
+  list->setCurrentIndex(list->model()->index(0, 0));
+  connect(list, &QListView::doubleClicked, dialog, &QDialog::accept);
   connect(dialog, &QInputDialog::textValueSelected, this, [=, this](const QString& title) {
     open({files.queries, files.judgements, candidates.at(titles.indexOf(title)).appliedTo(files.input)});
   });

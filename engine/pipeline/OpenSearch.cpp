@@ -41,6 +41,16 @@ Queries readQueries(const Source& source, const Progress& progress) {
 
 }  // namespace
 
+std::string messageAboutQueries(const Error& error) {
+  const std::string_view cause = error.what();
+  std::string message(cause);
+  for (const std::string_view option : {"dataset", "lengths"}) {
+    if (cause.find(fmt::format("--{}", option)) == std::string_view::npos) continue;
+    message += fmt::format("\nFor the queries, --{0} is spelled --query-{0}.", option);
+  }
+  return message;
+}
+
 Search openSearch(const Source& documents, const Source& queries, const std::filesystem::path& judgements,
                   const Progress& progress) {
   if (queries.size() == 0) throw Error("{} holds no queries.", queries.path().string());

@@ -106,6 +106,27 @@ private slots:
     expectSecondLayer(again);
   }
 
+  void queriesWhoseLengthsAreGoneAreForgotten() {
+    const auto documents = sandbox_.write("searched.npy", npyOf("<f8", "30, 8", set_.values));
+    const auto lengths = sandbox_.write("counts.json", QByteArray("[10, 20]"));
+    {
+      Driver driver(documents);
+      driver.explorer().setQueryFiles({.queries = documents, .input = {.lengths = lengths}});
+      driver.settle();
+      QVERIFY2(driver.window().retrieval().scoring().queries(), qPrintable(driver.notice()));
+    }
+    {
+      Driver again(documents, {}, Driver::Memory::Remembering);
+      again.settle();
+      QVERIFY(again.window().retrieval().scoring().queries());
+    }
+    std::filesystem::remove(lengths);
+    Driver without(documents, {}, Driver::Memory::Remembering);
+    without.settle();
+    QVERIFY(!without.window().retrieval().scoring().queries());
+    QVERIFY2(!without.notice().contains("counts.json"), qPrintable(without.notice()));
+  }
+
   void aWarningOffersItsRemedy() {
     oracle::Matrix rounded = set_;
     std::vector<std::uint16_t> bits;

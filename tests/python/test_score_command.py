@@ -252,3 +252,13 @@ def test_a_title_that_names_the_columns_is_no_header(title):
         Path("qrels.txt").write_text(f"{text}q1 0 d1 1\nq2 0 d5 2\n")
         reports.append(json.loads(cli(f"score in.h5 {SEARCH} --json --clusters 2").stdout))
     assert reports[0] == reports[1] and reports[1]["judged"] == 2
+
+
+def test_advice_on_reading_the_queries_names_their_own_options():
+    rows = np.concatenate(QUERIES)
+    np.savez("splits.npz", dev=rows, test=rows)
+    Path("lengths.json").write_text(json.dumps([len(query) for query in QUERIES]))
+    command = "score in.h5 --queries splits.npz --query-lengths lengths.json"
+    message = complaint(command)
+    assert "--query-dataset" in message and "--query-lengths" in message
+    assert cli(f"{command} --query-dataset test").returncode == 0

@@ -59,8 +59,8 @@ private:
   std::unique_ptr<Layout> family(const Progress& progress) {
     checkWidth(catalogue_.place() + ": " + reading_.selector, reading_.sample().shape.back());
     if (!options_.lengths.empty()) {
-      throw Error("{}: --lengths divides one array, but {} is {}.", catalogue_.place(), reading_.selector,
-                  shapeOf(reading_));
+      throw Error("{}: --lengths divides one array, but {} is {}. Choose the array with --dataset.", catalogue_.place(),
+                  reading_.selector, shapeOf(reading_));
     }
     // A list beside the members is known to be in their order only if they are numbered.
     const auto ifInOrder = [&](Role role) { return isNumbered_ ? find(role) : nullptr; };

@@ -1,6 +1,7 @@
 #include "pipeline/compare/SetChoice.h"
 
 #include <vector>
+
 #include "core/Amounts.h"
 
 namespace coppice {
