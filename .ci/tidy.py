@@ -1,8 +1,8 @@
 """usage: tidy.py BUILD_FOLDER FILE...
 
 Runs clang-tidy on each file alone, with the flags that the build gives it. It uses neither the build's unity files nor
-its precompiled headers, because both hide a missing include. A file gets a heavy header precompiled only if it
-includes that header anyway, before any code of ours.
+its precompiled headers, because both hide a missing include. A file gets a heavy header precompiled only if its
+own header includes that anyway. A header without a source file could still lean on one, so it is compiled alone too.
 """
 
 import json
@@ -12,10 +12,12 @@ import shlex
 import subprocess
 import sys
 from collections import defaultdict
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+ROOT = Path(__file__).resolve().parents[1]
 HEAVY_HEADERS = ("functional", "filesystem", "QtCore/qstring.h", "QtWidgets/qwidget.h", "QtTest/qtest.h")
 # Precompiling costs about as much as it saves this many files.
 FEWEST_USERS = 3
@@ -31,7 +33,7 @@ def flags_of(entry: dict[str, str]) -> list[str]:
     flags = words[1 : words.index("-o")]
     for header in [flag for flag in flags if flag.endswith("/cmake_pch.hxx")]:
         del flags[flags.index(header) - 1 : flags.index(header) + 1]
-    # Files can share a precompiled header only if they agree on the last three.
+    # Files can share a precompiled header only if they agree on -O, -fPIC and -fopenmp-simd.
     return [*flags, "-w", "-Qunused-arguments", "-O2", "-fPIC", "-fopenmp-simd"]
 
 
@@ -42,24 +44,36 @@ def succeeds(*command: str) -> bool:
     return done.returncode == 0
 
 
-def files_by_heavy_headers(flags: dict[str, list[str]], scratch: Path) -> dict[tuple[str, ...], list[str]]:
-    """Looks at what each file's own header includes, as that comes first, or at the file if it has no header."""
+def includes_of(flags: dict[str, list[str]], scratch: Path, start_of: Callable[[str], str]) -> dict[str, list[str]]:
+    """For each file, every header that `start_of(file)` includes at any depth."""
     commands = []
     for file in flags:
-        header = Path(file).with_suffix(".h")
-        first = str(header) if header.exists() else file
-        arguments = ["clang++-22", *flags[file], "-xc++", "-c", first, "-o", f"{file}.o"]
-        commands.append({"directory": str(scratch), "file": first, "arguments": arguments})
+        arguments = ["clang++-22", *flags[file], "-xc++", "-c", start_of(file), "-o", f"{file}.o"]
+        commands.append({"directory": str(scratch), "file": start_of(file), "arguments": arguments})
     database = scratch / "commands.json"
     database.write_text(json.dumps(commands))
     # A file that cannot be scanned gets no rule here, and clang-tidy then says what is wrong with it.
     scan = subprocess.run(["clang-scan-deps-22", f"-compilation-database={database}"], capture_output=True, text=True)
-    files = defaultdict(list)
-    for rule in scan.stdout.replace("\\\n", "").splitlines():
-        file, included = rule.split(".o:", 1)
-        headers = tuple(header for header in HEAVY_HEADERS if f"/{header} " in f"{included} ")
-        files[headers].append(file.replace("\\ ", " "))
-    return files
+    rules = (re.split(r"(?<!\\) +", rule) for rule in scan.stdout.replace("\\\n", "").splitlines())
+    paths = ([word.replace("\\ ", " ") for word in rule] for rule in rules)
+    return {target.removesuffix(".o:"): included for target, *included in paths}
+
+
+def own_header_or(file: str) -> str:
+    header = Path(file).with_suffix(".h")
+    return str(header) if header.exists() else file
+
+
+def lone_headers(flags: dict[str, list[str]], scratch: Path) -> dict[Path, list[str]]:
+    """Our headers that have no source file, each with the flags of a file that includes it."""
+    includers = {path: file for file, included in includes_of(flags, scratch, str).items() for path in included}
+    headers = {Path(path).resolve(): flags[file].copy() for path, file in includers.items() if path.endswith(".h")}
+    return {
+        header: its_flags
+        for header, its_flags in headers.items()
+        if any(header.is_relative_to(ROOT / folder) for folder in ("app", "engine", "tests", "widgets"))
+        and not header.with_suffix(".cpp").exists()
+    }
 
 
 def main(build: str, *files: str) -> int:
@@ -85,9 +99,18 @@ def main(build: str, *files: str) -> int:
     def tidy(file: str) -> bool:
         return succeeds("clang-tidy-22", "--quiet", file, "--", *flags[file])
 
+    def compiles_alone(header: Path, its_flags: list[str]) -> bool:
+        return succeeds("clang++-22", *its_flags, "-fsyntax-only", "-xc++", str(header))
+
     with TemporaryDirectory() as scratch, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        users_of = files_by_heavy_headers(flags, Path(scratch))
-        passed = all(list(pool.map(precompile, users_of, users_of.values()))) and all(list(pool.map(tidy, flags)))
+        lone = lone_headers(flags, Path(scratch))
+        users_of = defaultdict(list)
+        for file, included in includes_of(flags, Path(scratch), own_header_or).items():
+            heavy = (header for header in HEAVY_HEADERS if any(path.endswith(f"/{header}") for path in included))
+            users_of[tuple(heavy)].append(file)
+        if not all(list(pool.map(precompile, users_of, users_of.values()))):
+            return 1
+        passed = all([*pool.map(compiles_alone, lone, lone.values()), *pool.map(tidy, flags)])
     return 0 if passed else 1
 
 
