@@ -2,65 +2,73 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <numeric>
-#include <utility>
 
 namespace coppice {
 namespace {
 
-using Placed = std::pair<double, std::int32_t>;
+/// The bits of a height that is not negative, which order as it does. The compiler picks the larger of two integers
+/// without a branch, and mispredicted branches are most of what this file costs.
+using HeightBits = std::int64_t;
 
-/// Deals heights, none negative, into bins by their leading bits, which leaves little to sort. `std::sort` alone
-/// mispredicts so many branches that it takes a twentieth of the time of linking 300 rows.
-std::vector<Placed> sorted(const std::vector<Placed>& heights) {
-  const auto bitsOf = [](const Placed& placed) { return std::bit_cast<std::int64_t>(std::abs(placed.first)); };
-  std::int64_t top = 0;
-  std::int64_t bottom = INT64_MAX;
-  for (const Placed& placed : heights) {
-    top = std::max(top, bitsOf(placed));
-    bottom = std::min(bottom, bitsOf(placed));
+/// The places of `heights` in stable order. Dealing them into bins by their leading bits leaves little to sort, where
+/// `std::sort` alone takes a twentieth of the time of linking 300 rows.
+std::vector<std::int32_t> orderOf(std::span<const HeightBits> heights) {
+  HeightBits top = 0;
+  HeightBits bottom = INT64_MAX;
+  for (const HeightBits height : heights) {
+    top = std::max(top, height);
+    bottom = std::min(bottom, height);
   }
   // The bins span 8 powers of two at most, and the first takes all that is lower.
-  bottom = std::clamp(bottom, top - (std::int64_t{8} << 52), top);
+  bottom = std::clamp(bottom, top - (HeightBits{8} << 52), top);
   const auto shift = std::bit_width(static_cast<std::uint64_t>(top - bottom) / (2 * heights.size() + 1));
-  const auto binOf = [&](const Placed& placed) { return std::max<std::int64_t>(bitsOf(placed) - bottom, 0) >> shift; };
+  const auto binOf = [&](HeightBits height) { return std::max<HeightBits>(height - bottom, 0) >> shift; };
 
   constexpr std::int32_t mostToInsert = 16;
   std::vector<std::int32_t> ends(((top - bottom) >> shift) + 2);
   std::int32_t fullest = 0;
-  for (const Placed& placed : heights) fullest = std::max(fullest, ++ends[binOf(placed) + 1]);
+  for (const HeightBits height : heights) fullest = std::max(fullest, ++ends[binOf(height) + 1]);
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  std::vector<Placed> result(heights.size());
-  for (const Placed& placed : heights) result[ends[binOf(placed)]++] = placed;
+  std::vector<std::int32_t> order(heights.size());
+  for (std::int32_t place = 0; const HeightBits height : heights) order[ends[binOf(height)]++] = place++;
+
+  const auto isLower = [&](std::int32_t a, std::int32_t b) { return heights[a] < heights[b]; };
   for (std::size_t bin = 0; fullest > mostToInsert && bin + 1 < ends.size(); ++bin) {
     const std::int32_t start = bin == 0 ? 0 : ends[bin - 1];
-    if (ends[bin] - start > mostToInsert) std::sort(result.begin() + start, result.begin() + ends[bin]);
+    if (ends[bin] - start > mostToInsert) std::stable_sort(order.begin() + start, order.begin() + ends[bin], isLower);
   }
-  for (std::size_t i = 1; i < result.size(); ++i) {
-    for (std::size_t j = i; j > 0 && result[j].first < result[j - 1].first; --j) std::swap(result[j], result[j - 1]);
+  for (std::size_t i = 1; i < order.size(); ++i) {
+    const std::int32_t moved = order[i];
+    std::size_t j = i;
+    for (; j > 0 && isLower(moved, order[j - 1]); --j) order[j] = order[j - 1];
+    order[j] = moved;
   }
-  return result;
+  return order;
 }
 
 }  // namespace
 
 Linkage sortAndNumber(std::int32_t leaves, std::span<const Join> joins) {
-  // Rounding can leave a parent a hair below its child, and the sort would then put it first.
-  std::vector<Placed> order(joins.size());
-  const auto heightOf = [&](NodeId node) { return node < leaves ? 0.0 : order[node - leaves].first; };
-  for (std::int32_t i = 0; i < std::ssize(joins); ++i) {
-    order[i] = {std::max({joins[i].height, heightOf(joins[i].first), heightOf(joins[i].second)}), i};
+  // Leaves have entries too, which spares a branch on the kind of each child.
+  std::vector<HeightBits> heights(leaves + joins.size());
+  std::vector<std::int32_t> sizes(heights.size(), 1);
+  for (NodeId node = leaves; const auto& [first, second, height] : joins) {
+    // Rounding can leave a parent a hair below its child, and the sort would then put it first.
+    heights[node] = std::max(std::bit_cast<HeightBits>(height), HeightBits{std::max(heights[first], heights[second])});
+    sizes[node++] = sizes[first] + sizes[second];
   }
 
-  std::vector<NodeId> sortedId(leaves + joins.size());
+  std::vector<NodeId> sortedId(heights.size());
   std::iota(sortedId.begin(), sortedId.begin() + leaves, 0);
-  Linkage tree{leaves, {}};
-  tree.merges.reserve(joins.size());
-  for (const auto& [height, index] : sorted(order)) {
-    const auto [left, right] = std::minmax(sortedId[joins[index].first], sortedId[joins[index].second]);
-    sortedId[leaves + index] = tree.nodes();
-    tree.merges.push_back({left, right, height, tree.sizeOf(left) + tree.sizeOf(right)});
+  Linkage tree{leaves, std::vector<Merge>(joins.size())};
+  for (NodeId next = leaves; const std::int32_t place : orderOf(std::span(heights).subspan(leaves))) {
+    const NodeId first = sortedId[joins[place].first];
+    const NodeId second = sortedId[joins[place].second];
+    const NodeId left = std::min(first, second);
+    const NodeId node = leaves + place;
+    tree.merges[next - leaves] = {left, first - left + second, std::bit_cast<double>(heights[node]), sizes[node]};
+    sortedId[node] = next++;
   }
   return tree;
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <span>
 
 #include "core/Progress.h"
 
@@ -58,9 +59,15 @@ void applyMerges(float* row, const Step* steps, std::int64_t count, float size);
 /// `into[j] += from[j] - sizes[j] * squared`
 void mergeRows(float* into, const float* from, const float* sizes, std::int64_t count, Step step);
 
-/// `squares[j] = max(distances[j] * factor, 0)²`, for any `count`, in place if need be. Returns the largest
-/// absolute distance, or infinity if one is not finite.
-float squareDistances(const float* distances, std::int64_t count, float factor, float* squares);
+struct SquaredRow {
+  /// The largest absolute distance, or infinity if one is not finite.
+  float largest;
+  Nearest nearest;
+};
+
+/// `squares[j] = max(distances[j] * factor, 0)²`, for any `count`, in place if need be, and infinity at `diagonal`. It
+/// searches too, which costs no time while the distances come from memory.
+SquaredRow squareRow(const float* distances, std::int32_t count, std::int32_t diagonal, float factor, float* squares);
 
 /// Lays `panelWidth` points, given one after another, out as a panel.
 void fillPanel(const float* rows, std::int64_t columns, float* panel);
@@ -93,10 +100,15 @@ struct Round {
   const std::int32_t* sources;
 };
 
-/// Makes the diagonal and the padding of the rows from `first` up to `last` infinite, and finds their neighbours.
-void searchRows(const Matrix& matrix, std::int64_t first, std::int64_t last, const Neighbours& neighbours);
+/// Finds the nearest cluster of each of `rows`, among those for which `taken` is 0. It must be 1 for the padding.
+void searchRows(const Matrix& matrix, std::span<const std::int32_t> rows, const std::int32_t* taken,
+                Nearest* found);
 
-/// Fills `next` and finds its neighbours, spoiling `old`. `band` is room for `panelWidth` of the old rows.
+/// Puts the squared distances from each pair's union in the row `into`, and lowers `toUnions` to them.
+void uniteRows(const Matrix& matrix, std::span<const Pair> pairs, float* toUnions);
+
+/// Fills `next` from a matrix whose rows are united, and finds its neighbours. `band` is room for `panelWidth` of the
+/// old rows.
 void rewrite(const Matrix& old, const Round& round, const Matrix& next, const Neighbours& neighbours, float* band);
 
 /// Centroids in panels, each coordinate the sum of a high and a low part. Ward's squared distance between two is

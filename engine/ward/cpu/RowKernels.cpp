@@ -1,6 +1,4 @@
-#include <algorithm>
 #include <bit>
-#include <cmath>
 #include <utility>
 
 #include "ward/cpu/Kernels.h"
@@ -73,27 +71,6 @@ void mergeRows(float* into, const float* from, const float* sizes, std::int64_t 
   }
 }
 
-float squareDistances(const float* distances, std::int64_t count, float factor, float* squares) {
-  // Compared as integers, NaN and infinity come out on top.
-  const hn::RebindToSigned<Floats> bits;
-  auto tops = hn::Zero(bits);
-  std::int64_t j = 0;
-  for (; j + lanes <= count; j += lanes) {
-    __builtin_prefetch(distances + j + 512);  // The processor itself stops at the end of each page.
-    const Vector given = hn::LoadU(d, distances + j);
-    tops = hn::Max(tops, hn::BitCast(bits, hn::Abs(given)));
-    const Vector distance = hn::Max(hn::Mul(given, hn::Set(d, factor)), hn::Zero(d));
-    hn::StoreU(hn::Mul(distance, distance), d, squares + j);
-  }
-  std::int32_t top = hn::GetLane(hn::MaxOfLanes(bits, tops));
-  for (; j < count; ++j) {
-    top = std::max(top, std::bit_cast<std::int32_t>(std::abs(distances[j])));
-    const float distance = std::max(distances[j] * factor, 0.0F);
-    squares[j] = distance * distance;
-  }
-  return std::bit_cast<float>(std::min(top, std::bit_cast<std::int32_t>(infinity)));
-}
-
 }  // namespace coppice::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -104,7 +81,6 @@ HWY_EXPORT(nearestInRow);
 HWY_EXPORT(weighRow);
 HWY_EXPORT(applyMerges);
 HWY_EXPORT(mergeRows);
-HWY_EXPORT(squareDistances);
 
 Nearest nearestInRow(const float* weights, const float* sizes, std::int64_t count, float size, float bound) {
   return HWY_DYNAMIC_DISPATCH(nearestInRow)(weights, sizes, count, size, bound);
@@ -120,10 +96,6 @@ void applyMerges(float* row, const Step* steps, std::int64_t count, float size) 
 
 void mergeRows(float* into, const float* from, const float* sizes, std::int64_t count, Step step) {
   HWY_DYNAMIC_DISPATCH(mergeRows)(into, from, sizes, count, step);
-}
-
-float squareDistances(const float* distances, std::int64_t count, float factor, float* squares) {
-  return HWY_DYNAMIC_DISPATCH(squareDistances)(distances, count, factor, squares);
 }
 
 }  // namespace coppice::kernels

@@ -25,19 +25,7 @@ Squares allocate(std::int32_t rows, std::int64_t panelFloats, Pages& pages) {
   const std::int64_t stride = strideFor(rows);
   float* numbers = pages.floats(padded(rows) * stride + std::max(spareRows(rows) * stride, panelFloats));
   if (spareRows(rows) == 0) return {numbers, rows, stride};
-  return {numbers,
-          rows,
-          stride,
-          1,
-          numbers + padded(rows) * stride,
-          std::vector<std::int32_t>(padded(rows)),
-          std::vector<float>(padded(rows))};
-}
-
-void findNeighbours(Squares& squares, std::int64_t first, std::int64_t last) {
-  if (squares.spare == nullptr) return;
-  kernels::searchRows({squares.numbers, squares.stride, squares.rows}, first, last,
-                      {squares.nearest.data(), squares.nearestSquares.data()});
+  return {numbers, rows, stride, 1, numbers + padded(rows) * stride, Pairing(rows)};
 }
 
 /// One panel more than the rows fill.
@@ -78,19 +66,16 @@ void squarePoints(const float* panels, std::int64_t columns, bool cosine, const 
           [&](std::int64_t i) { squareBand((i % 2 == 0 ? i / 2 : bands - 1 - i / 2) * bandRows); });
 }
 
-/// Returns the largest distance, as `squareDistances` does. A few rows are searched while the next come from memory.
+/// Returns the largest distance, as `kernels::squareRow` does.
 float squareRows(const float* distances, std::int64_t stride, float factor, Squares& squares,
                  const Progress& progress) {
-  const std::int64_t step = 1 + (tuning::distancesInStep - 1) / std::max(squares.rows, 1);
-  std::vector<float> tops((squares.rows + step - 1) / step);
-  forEach(std::ssize(tops), tuning::rowsForOneThread, [&](std::int64_t i) {
+  std::vector<float> tops(squares.rows);
+  forEach(squares.rows, tuning::rowsForRewriting, [&](std::int32_t row) {
     progress.throwIfCancelled();
-    const std::int64_t last = std::min<std::int64_t>((i + 1) * step, squares.rows);
-    for (std::int64_t row = i * step; row < last; ++row) {
-      tops[i] =
-          std::max(tops[i], kernels::squareDistances(distances + row * stride, squares.rows, factor, squares.row(row)));
-    }
-    findNeighbours(squares, i * step, last);
+    const auto [top, nearest] =
+        kernels::squareRow(distances + row * stride, squares.rows, row, factor, squares.row(row));
+    tops[row] = top;
+    if (squares.pairing) squares.pairing->setNearest(row, nearest);
   });
   return std::ranges::max(tops);
 }
@@ -121,7 +106,7 @@ Squares squaresOf(const SetView& set, Metric metric, Pages& pages, const Progres
   float* panels = squares.row(padded(set.rows));
   squares.unit = writePanels(set, metric, panels, progress);
   squarePoints(panels, columns, isOneMinusProduct(metric), squares, progress);
-  findNeighbours(squares, 0, squares.rows);
+  if (squares.pairing) squares.pairing->searchAll({squares.numbers, squares.stride, squares.rows});
   return squares;
 }
 

@@ -7,6 +7,7 @@
 #include "core/SetView.h"
 #include "ward/cpu/Kernels.h"
 #include "ward/cpu/Pages.h"
+#include "ward/cpu/Pairing.h"
 
 namespace coppice {
 
@@ -19,9 +20,8 @@ struct Squares {
   double unit = 1;
   /// For a set small enough to be rewritten, room for a second matrix and for `panelWidth` more rows.
   float* spare = nullptr;
-  /// For such a set too: each row's nearest, and its squared distance.
-  std::vector<std::int32_t> nearest;
-  std::vector<float> nearestSquares;
+  /// For such a set too: the search for its first round.
+  std::optional<Pairing> pairing;
 
   [[nodiscard]] float* row(std::int64_t index) const { return numbers + index * stride; }
 };

@@ -1,0 +1,108 @@
+#include "ward/cpu/Pairing.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "ward/cpu/Tuning.h"
+
+// The lists here are filled without branches, a third of which would be mispredicted: every item is written, and only
+// a wanted one moves the end on. So each has room for one more than it can hold.
+namespace coppice {
+
+using kernels::infinity;
+using kernels::Pair;
+
+Pairing::Pairing(std::int32_t rows)
+    : nobody_(static_cast<std::int32_t>(kernels::padded(rows))),
+      nearest_(nobody_ + 1, nobody_),
+      squares_(nobody_),
+      toUnions_(nobody_),
+      taken_(nobody_ + 1),
+      seekers_(rows + 1),
+      found_(rows),
+      pairs_(rows / 2 + 1) {}
+
+void Pairing::searchAll(const kernels::Matrix& matrix) {
+  freeAll(matrix.count);
+  for (std::int32_t i = 0; i < matrix.count; ++i) {
+    matrix.row(i)[i] = infinity;
+    seekers_[i] = i;
+  }
+  kernels::searchRows(matrix, std::span(seekers_).first(matrix.count), taken_.data(), found_.data());
+  for (std::int32_t i = 0; i < matrix.count; ++i) setNearest(i, found_[i]);
+}
+
+std::int64_t Pairing::begin(std::int32_t count) {
+  freeAll(count);
+  std::int64_t found = 0;
+#pragma GCC unroll 4
+  for (std::int32_t cluster = 0; cluster < count; ++cluster) {
+    const std::int32_t other = nearest_[cluster];
+    seekers_[found] = cluster;
+    found += static_cast<int>(nearest_[other] == cluster) & static_cast<int>(cluster < other);
+  }
+  std::ranges::transform(std::span(seekers_).first(found), pairs_.begin(),
+                         [&](std::int32_t cluster) -> Pair { return {cluster, nearest_[cluster], squares_[cluster]}; });
+  return pairCount_ = found;
+}
+
+std::span<const Pair> Pairing::finish(const kernels::Matrix& matrix) {
+  for (std::int64_t done = 0; done < pairCount_;) {
+    const auto fresh = std::span(pairs_).subspan(done, pairCount_ - done);
+    take(matrix, fresh);
+    done = pairCount_;
+    if (matrix.count <= tuning::rowsForOneSearch) break;
+    const auto seekers = thoseWhoseNearestIsTaken(static_cast<std::int32_t>(matrix.count));
+    if (std::ssize(seekers) > tuning::searchesPerPair * std::ssize(fresh)) break;
+    pairAnew(matrix, seekers);
+  }
+  return std::span(pairs_).first(pairCount_);
+}
+
+void Pairing::freeAll(std::int64_t count) {
+  const std::int64_t width = kernels::padded(count);
+  float* toUnions = toUnions_.data();
+  std::int32_t* taken = taken_.data();
+#pragma omp simd
+  for (std::int32_t i = 0; i < static_cast<std::int32_t>(width); ++i) {
+    toUnions[i] = infinity;
+    taken[i] = static_cast<int>(i >= static_cast<std::int32_t>(count));
+  }
+}
+
+void Pairing::take(const kernels::Matrix& matrix, std::span<const Pair> pairs) {
+  for (const Pair& pair : pairs) {
+    taken_[pair.into] = taken_[pair.from] = 1;
+    nearest_[pair.into] = nearest_[pair.from] = nobody_;
+  }
+  kernels::uniteRows(matrix, pairs, toUnions_.data());
+}
+
+std::span<const std::int32_t> Pairing::thoseWhoseNearestIsTaken(std::int32_t count) {
+  std::int64_t found = 0;
+#pragma GCC unroll 4
+  for (std::int32_t cluster = 0; cluster < count; ++cluster) {
+    const std::int32_t lost = taken_[nearest_[cluster]];
+    seekers_[found] = cluster;
+    found += lost;
+  }
+  return std::span(seekers_).first(found);
+}
+
+void Pairing::pairAnew(const kernels::Matrix& matrix, std::span<const std::int32_t> seekers) {
+  kernels::searchRows(matrix, seekers, taken_.data(), found_.data());
+  const std::int32_t nobody = nobody_;
+  std::int64_t count = pairCount_;
+  // One at a time, so that a pair of two seekers shows only at the second.
+  for (std::size_t i = 0; i < seekers.size(); ++i) {
+    const std::int32_t cluster = seekers[i];
+    const auto [slot, squared] = found_[i];
+    const std::int32_t other = slot + (nobody - slot) * static_cast<int>(toUnions_[cluster] < squared);
+    nearest_[cluster] = other;
+    pairs_[count] = {other, cluster, squared};
+    count += static_cast<int>(nearest_[other] == cluster);
+  }
+  pairCount_ = count;
+}
+
+}  // namespace coppice

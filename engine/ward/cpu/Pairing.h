@@ -1,0 +1,54 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "ward/cpu/Kernels.h"
+
+namespace coppice {
+
+/// Finds the pairs that merge in one round of rewriting: first the clusters that are each other's nearest, and then
+/// those that become so once the first are taken. See "More pairs in a round" in resources/docs/ward.md.
+class Pairing {
+public:
+  explicit Pairing(std::int32_t rows);
+
+  // A round needs each cluster's nearest, which can come in any of three ways.
+
+  void setNearest(std::int32_t cluster, kernels::Nearest nearest) {
+    nearest_[cluster] = nearest.slot;
+    squares_[cluster] = nearest.squared;
+  }
+  /// Also makes the diagonal infinite.
+  void searchAll(const kernels::Matrix& matrix);
+  [[nodiscard]] kernels::Neighbours neighbours() { return {nearest_.data(), squares_.data()}; }
+
+  /// Begins a round of `count` clusters, and returns how many pairs are each other's nearest from the start.
+  [[nodiscard]] std::int64_t begin(std::int32_t count);
+
+  /// Returns all the round's pairs, having united their rows.
+  [[nodiscard]] std::span<const kernels::Pair> finish(const kernels::Matrix& matrix);
+
+  /// 1 for a cluster in one of the round's pairs, and otherwise 0.
+  [[nodiscard]] std::int32_t taken(std::int32_t cluster) const { return taken_[cluster]; }
+
+private:
+  void freeAll(std::int64_t count);
+  void take(const kernels::Matrix& matrix, std::span<const kernels::Pair> pairs);
+  [[nodiscard]] std::span<const std::int32_t> thoseWhoseNearestIsTaken(std::int32_t count);
+  void pairAnew(const kernels::Matrix& matrix, std::span<const std::int32_t> seekers);
+
+  /// A place past the padding. It is the nearest of every cluster that is taken or must wait for the next round.
+  std::int32_t nobody_;
+  std::vector<std::int32_t> nearest_;
+  std::vector<float> squares_;
+  /// Each cluster's least squared distance to one of the round's unions.
+  std::vector<float> toUnions_;
+  std::vector<std::int32_t> taken_;
+  std::vector<std::int32_t> seekers_;
+  std::vector<kernels::Nearest> found_;
+  std::vector<kernels::Pair> pairs_;
+  std::int64_t pairCount_ = 0;
+};
+
+}  // namespace coppice
