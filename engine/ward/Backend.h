@@ -10,13 +10,6 @@
 
 namespace coppice {
 
-struct Clustering {
-  Linkage tree;
-  /// A label for each leaf; empty when no cut was asked for.
-  std::vector<std::int32_t> labels;
-  std::int32_t count = 0;
-};
-
 /// Something that builds Ward trees. It is used by one thread at a time.
 class Backend {
 public:
@@ -35,20 +28,5 @@ public:
                                                             const std::optional<CutRule>& cut,
                                                             const Progress& progress) = 0;
 };
-
-/// A back end whose sets are checked on the host.
-class HostBackend : public Backend {
-public:
-  [[nodiscard]] std::vector<LinkedSet> checkAndLink(std::span<const SetView> sets, const Recipe& recipe,
-                                                    const std::optional<CutRule>& cut,
-                                                    const Progress& progress) override;
-
-  /// Every set has passed inspection, fits in memory, has two rows or more and has lost its protected rows.
-  [[nodiscard]] virtual std::vector<Clustering> link(std::span<const SetView> sets, Metric metric,
-                                                     const std::optional<CutRule>& cut, const Progress& progress) = 0;
-};
-
-/// Adds what a finished tree shows to the findings about rows that had no fault.
-void addFindings(Findings& ofRows, Findings ofTree, double topHeight);
 
 }  // namespace coppice

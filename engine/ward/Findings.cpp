@@ -89,4 +89,14 @@ void warnOfTies(const CutRule& cut, std::int32_t leaves, std::int32_t clusters, 
                    clusters, cut.clustersFor(leaves))});
 }
 
+void addFindings(Findings& ofRows, Findings ofTree, double topHeight) {
+  if (!std::isfinite(topHeight)) {
+    ofRows = {"the rows lie so far apart that the heights overflow float64; scale them down"};
+  } else if (!ofTree.fault.empty()) {
+    ofRows = std::move(ofTree);
+  } else {
+    std::ranges::move(ofTree.warnings, std::back_inserter(ofRows.warnings));
+  }
+}
+
 }  // namespace coppice

@@ -79,4 +79,7 @@ struct TreeFacts {
 /// What float32 lost of the tree of a set whose rows gave no fault. Nothing, if no merge is blurred.
 [[nodiscard]] Findings findingsOf(const TreeFacts& tree, const RowFacts& rows, Metric metric);
 
+/// Adds what a finished tree shows to the findings about rows that had no fault.
+void addFindings(Findings& ofRows, Findings ofTree, double topHeight);
+
 }  // namespace coppice

@@ -1,13 +1,13 @@
 #include "pool/cpu/Means.h"
 
 #include <hwy/aligned_allocator.h>
-#include <hwy/cache_control.h>
 
 #include <algorithm>
 #include <array>
 #include <numeric>
 #include <vector>
 
+#include "compute/Cache.h"
 #include "compute/RowMath.h"
 #include "pool/cpu/Encoding.h"
 
@@ -49,18 +49,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace coppice {
-namespace {
-
-/// Clusters visit the rows in an order that the processor cannot foresee, so it is told this many rows ahead.
-constexpr std::int32_t rowsAhead = 8;
-
-void prefetchRow(const SetView& set, std::int32_t row) {
-  // Further into a row, the processor sees the pattern for itself.
-  const std::size_t bytes = std::min<std::size_t>(set.columns * bytesOf(set.scalar), 512);
-  for (std::size_t start = 0; start < bytes; start += 64) hwy::Prefetch(set.row(row) + start);
-}
-
-}  // namespace
 
 HWY_EXPORT(sumRows);
 
@@ -83,8 +71,15 @@ double lengthPowerFor(const SetView& set, const Pooling& pooling, Form form) {
 
 Misfit poolClusters(const SetView& set, std::span<const std::int32_t> labels, std::int32_t clusters,
                     const Pooling& pooling, void* vectors) {
+  constexpr std::size_t cachedBytes = 4 << 20;
   const Form form = pooling.formFor(set.scalar);
   const double power = lengthPowerFor(set, pooling, form);
+
+  // Clusters visit the rows in an order that the processor cannot foresee.
+  const std::size_t rowBytes = set.columns * bytesOf(set.scalar);
+  if (set.rows * rowBytes <= cachedBytes) {
+    for (std::int32_t row = 0; row < set.rows; ++row) fetchIntoCache({set.row(row), rowBytes});
+  }
 
   // The rows in order of their clusters, so that one sum at a time stays in the cache.
   std::vector<std::int32_t> starts(clusters + 1);
@@ -101,9 +96,6 @@ Misfit poolClusters(const SetView& set, std::span<const std::int32_t> labels, st
   auto* out = static_cast<std::byte*>(vectors);
   for (std::int32_t cluster = 0; cluster < clusters; ++cluster, out += writtenBytes(form, set.columns)) {
     const std::int32_t size = starts[cluster + 1] - starts[cluster];
-    for (std::int32_t i = 0; i < std::min(size, rowsAhead); ++i) {
-      prefetchRow(set, rows[std::min(starts[cluster + 1] + rowsAhead - 1 - i, set.rows - 1)]);
-    }
     sumRows(set, std::span(rows).subspan(starts[cluster], size), sum.data());
     const auto poolInto = [&](auto* numbers) {
       return misfitOf(poolSum(sum, std::max(size, 1), power, pooling.rotation, numbers), form, set.scalar);

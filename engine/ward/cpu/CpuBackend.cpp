@@ -9,6 +9,7 @@
 
 #include "compute/Parallel.h"
 #include "core/Error.h"
+#include "ward/Inspect.h"
 #include "ward/Prepare.h"
 #include "ward/cpu/CentroidSpace.h"
 #include "ward/cpu/FreeMemory.h"
@@ -47,11 +48,27 @@ Linkage linkSet(const SetView& set, Metric metric, Pages& pages, const Progress&
   return linkPoints(preparedRowsOf(set, metric, progress), progress);
 }
 
-Clustering clusteringOf(Linkage tree, const std::optional<CutRule>& rule) {
-  if (!rule) return {std::move(tree)};
-  const Cut cut = cutBy(tree, *rule);
-  std::vector<std::int32_t> labels = leafLabels(tree, cut);
-  return {std::move(tree), std::move(labels), cut.clusters};
+/// Checks a set just before it links it, so that the rows come from memory only once.
+LinkedSet checkAndLinkSet(const SetView& set, const Recipe& recipe, const std::optional<CutRule>& rule, Pages& pages,
+                          const Progress& progress) {
+  progress.throwIfCancelled();
+  Findings findings = inspect(set, recipe, progress);
+  const SetView leaves = set.leaves(recipe);
+  Linkage tree{leaves.rows};
+  if (findings.fault.empty() && leaves.rows > 1) {
+    tree = linkSet(leaves, recipe.metric, pages, progress);
+    addFindings(findings, inspectTree(tree, set, recipe, progress), tree.merges.back().height);
+  }
+  if (!findings.fault.empty()) return {.fault = std::move(findings.fault)};
+
+  LinkedSet result{.tree = std::move(tree), .warnings = std::move(findings.warnings)};
+  if (rule) {
+    const Cut cut = cutBy(result.tree, *rule);
+    const std::int32_t protectedRows = set.rows - leaves.rows;
+    result.labels = rowLabels(leafLabels(result.tree, cut), protectedRows);
+    result.count = cut.clusters + protectedRows;
+  }
+  return result;
 }
 
 /// Hands out sets in order to as many workers as there are threads and memory for. Each keeps its pages from set to
@@ -101,7 +118,7 @@ private:
   double told_ = 0;
 };
 
-class CpuBackend final : public HostBackend {
+class CpuBackend final : public Backend {
 public:
   explicit CpuBackend(int threads) : threads_(threads) {}
 
@@ -117,21 +134,22 @@ public:
 
   [[nodiscard]] double bytesAvailable() const override { return freeMemory(); }
 
-  [[nodiscard]] std::vector<Clustering> link(std::span<const SetView> sets, Metric metric,
-                                             const std::optional<CutRule>& cut, const Progress& progress) override {
+  [[nodiscard]] std::vector<LinkedSet> checkAndLink(std::span<const SetView> sets, const Recipe& recipe,
+                                                    const std::optional<CutRule>& cut,
+                                                    const Progress& progress) override {
     // Largest first, so that no thread is left alone with a large set at the end.
     std::vector<std::size_t> order(sets.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, std::greater(), [&](std::size_t i) { return sets[i].rows; });
     double bytesEach = 0;
-    for (const SetView& set : sets) bytesEach = std::max(bytesEach, bytesNeeded(set.rows, set.columns, metric));
+    for (const SetView& set : sets) bytesEach = std::max(bytesEach, bytesNeeded(set.rows, set.columns, recipe.metric));
 
-    std::vector<Clustering> results(sets.size());
+    std::vector<LinkedSet> results(sets.size());
     Tally tally(sets, progress);
     shareSets(std::ssize(sets), bytesEach, [&](std::int64_t turn, Pages& pages) {
       const SetView& set = sets[order[turn]];
       const Progress own = tally.progressOf(set);
-      results[order[turn]] = clusteringOf(linkSet(set, metric, pages, own), cut);
+      results[order[turn]] = checkAndLinkSet(set, recipe, cut, pages, own);
       own.report(1);
     });
     return results;
@@ -150,7 +168,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<HostBackend> openCpuBackend(int threads) {
+std::unique_ptr<Backend> openCpuBackend(int threads) {
   return std::make_unique<CpuBackend>(threads);
 }
 
@@ -160,7 +178,6 @@ void linkOnHost(const MatrixBatch& batch, const std::stop_token& stop) {
   if (bytes > 0x1p28 && bytes > freeMemory()) {
     throw Error("{} rows need {:.1f} GiB of memory, which is more than is free", rows, bytes / 0x1p30);
   }
-  const CutRule rule{CutRule::Kind::Clusters, static_cast<double>(batch.clusters)};
   shareSets(batch.sets, bytes, [&](std::int64_t set, Pages& pages) {
     auto squares = squaresOfUninspected(batch.distances + set * rows * rows, batch.rows, pages, {stop});
     if (!squares) {
@@ -169,10 +186,11 @@ void linkOnHost(const MatrixBatch& batch, const std::stop_token& stop) {
       batch.counts[set] = -1;
       return;
     }
-    const Clustering result = clusteringOf(linkSquares(std::move(*squares), {stop}), rule);
-    writeMatrix(result.tree, batch.trees + set * (rows - 1) * 4);
-    std::ranges::copy(result.labels, batch.labels + set * rows);
-    batch.counts[set] = result.count;
+    const Linkage tree = linkSquares(std::move(*squares), {stop});
+    const Cut cut = cutAtCount(tree, batch.clusters);
+    writeMatrix(tree, batch.trees + set * (rows - 1) * 4);
+    std::ranges::copy(leafLabels(tree, cut), batch.labels + set * rows);
+    batch.counts[set] = cut.clusters;
   });
 }
 

@@ -100,9 +100,9 @@ struct Round {
   const std::int32_t* sources;
 };
 
-/// Finds the nearest cluster of each of `rows`, among those for which `taken` is 0. It must be 1 for the padding.
-void searchRows(const Matrix& matrix, std::span<const std::int32_t> rows, const std::int32_t* taken,
-                Nearest* found);
+/// Finds the nearest cluster of each of `rows`. A square counts as no less than its column's floor, so an infinite
+/// floor hides a cluster. The padding must be hidden.
+void searchRows(const Matrix& matrix, std::span<const std::int32_t> rows, const float* floors, Nearest* found);
 
 /// Puts the squared distances from each pair's union in the row `into`, and lowers `toUnions` to them.
 void uniteRows(const Matrix& matrix, std::span<const Pair> pairs, float* toUnions);

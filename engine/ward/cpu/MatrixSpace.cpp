@@ -1,8 +1,8 @@
 #include "ward/cpu/MatrixSpace.h"
 
 #include <algorithm>
-#include <tuple>
 
+#include "compute/Cache.h"
 #include "compute/Parallel.h"
 #include "ward/cpu/Tuning.h"
 
@@ -13,12 +13,6 @@ using kernels::hidden;
 using kernels::infinity;
 
 constexpr std::int64_t rowsPerTask = 8;
-
-/// Brings a row into the cache in order, ahead of scattered reads. As many prefetches gain nothing.
-void fetch(const volatile float* row, std::int64_t count) {
-  constexpr std::int64_t cacheLine = 16;
-  for (std::int64_t j = 0; j < count; j += cacheLine) std::ignore = float{row[j]};
-}
 
 }  // namespace
 
@@ -40,7 +34,7 @@ float* MatrixSpace::currentRow(std::int32_t slot) {
   if (applied_[slot] < 0) {
     kernels::weighRow(row, firstSizes_.data(), std::ssize(sizes_), sizes_[slot]);
   } else if (std::ssize(missed) > tuning::missedMergesForFetch) {
-    fetch(row, weights_.rows);
+    fetchIntoCache(std::as_bytes(std::span(row, weights_.rows)));
   }
   if (!missed.empty()) kernels::applyMerges(row, missed.data(), std::ssize(missed), sizes_[slot]);
   applied_[slot] = static_cast<std::int32_t>(log_.size());

@@ -17,7 +17,7 @@ Pairing::Pairing(std::int32_t rows)
       nearest_(nobody_ + 1, nobody_),
       squares_(nobody_),
       toUnions_(nobody_),
-      taken_(nobody_ + 1),
+      floors_(nobody_ + 1),
       seekers_(rows + 1),
       found_(rows),
       pairs_(rows / 2 + 1) {}
@@ -28,7 +28,7 @@ void Pairing::searchAll(const kernels::Matrix& matrix) {
     matrix.row(i)[i] = infinity;
     seekers_[i] = i;
   }
-  kernels::searchRows(matrix, std::span(seekers_).first(matrix.count), taken_.data(), found_.data());
+  kernels::searchRows(matrix, std::span(seekers_).first(matrix.count), floors_.data(), found_.data());
   for (std::int32_t i = 0; i < matrix.count; ++i) setNearest(i, found_[i]);
 }
 
@@ -62,17 +62,15 @@ std::span<const Pair> Pairing::finish(const kernels::Matrix& matrix) {
 void Pairing::freeAll(std::int64_t count) {
   const std::int64_t width = kernels::padded(count);
   float* toUnions = toUnions_.data();
-  std::int32_t* taken = taken_.data();
 #pragma omp simd
-  for (std::int32_t i = 0; i < static_cast<std::int32_t>(width); ++i) {
-    toUnions[i] = infinity;
-    taken[i] = static_cast<int>(i >= static_cast<std::int32_t>(count));
-  }
+  for (std::int64_t i = 0; i < width; ++i) toUnions[i] = infinity;
+  std::fill_n(floors_.begin(), count, 0.0F);
+  std::fill(floors_.begin() + count, floors_.begin() + width, infinity);
 }
 
 void Pairing::take(const kernels::Matrix& matrix, std::span<const Pair> pairs) {
   for (const Pair& pair : pairs) {
-    taken_[pair.into] = taken_[pair.from] = 1;
+    floors_[pair.into] = floors_[pair.from] = infinity;
     nearest_[pair.into] = nearest_[pair.from] = nobody_;
   }
   kernels::uniteRows(matrix, pairs, toUnions_.data());
@@ -82,7 +80,7 @@ std::span<const std::int32_t> Pairing::thoseWhoseNearestIsTaken(std::int32_t cou
   std::int64_t found = 0;
 #pragma GCC unroll 4
   for (std::int32_t cluster = 0; cluster < count; ++cluster) {
-    const std::int32_t lost = taken_[nearest_[cluster]];
+    const std::int32_t lost = taken(nearest_[cluster]);
     seekers_[found] = cluster;
     found += lost;
   }
@@ -90,7 +88,7 @@ std::span<const std::int32_t> Pairing::thoseWhoseNearestIsTaken(std::int32_t cou
 }
 
 void Pairing::pairAnew(const kernels::Matrix& matrix, std::span<const std::int32_t> seekers) {
-  kernels::searchRows(matrix, seekers, taken_.data(), found_.data());
+  kernels::searchRows(matrix, seekers, floors_.data(), found_.data());
   const std::int32_t nobody = nobody_;
   std::int64_t count = pairCount_;
   // One at a time, so that a pair of two seekers shows only at the second.

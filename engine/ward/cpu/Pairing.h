@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <span>
 #include <vector>
 
@@ -30,7 +31,9 @@ public:
   [[nodiscard]] std::span<const kernels::Pair> finish(const kernels::Matrix& matrix);
 
   /// 1 for a cluster in one of the round's pairs, and otherwise 0.
-  [[nodiscard]] std::int32_t taken(std::int32_t cluster) const { return taken_[cluster]; }
+  [[nodiscard]] std::int32_t taken(std::int32_t cluster) const {
+    return std::bit_cast<std::int32_t>(floors_[cluster]) >> 30;
+  }
 
 private:
   void freeAll(std::int64_t count);
@@ -44,7 +47,8 @@ private:
   std::vector<float> squares_;
   /// Each cluster's least squared distance to one of the round's unions.
   std::vector<float> toUnions_;
-  std::vector<std::int32_t> taken_;
+  /// Infinite for the clusters that are taken and for the padding, which hides them from searches, and otherwise 0.
+  std::vector<float> floors_;
   std::vector<std::int32_t> seekers_;
   std::vector<kernels::Nearest> found_;
   std::vector<kernels::Pair> pairs_;

@@ -13,9 +13,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace coppice::kernels::HWY_NAMESPACE {
 
+/// Sums for `Rows` points against two vectors of points. Four rows just keep the multiply-add units busy, and six, as many
+/// as AVX2 has registers for, are 8% faster there.
+template <std::int64_t Rows>
+using Tile = std::array<Vector, 2 * Rows>;
 constexpr std::int64_t tileRows = 4;
-/// Sums for `tileRows` points against two vectors of points: as many as keep the multiply-add units busy.
-using Tile = std::array<Vector, 2 * tileRows>;
+constexpr std::int64_t tallTileRows = 6;
 
 template <bool Cosine>
 HWY_INLINE Vector addTerm(Vector x, Vector y, Vector sum) {
@@ -24,28 +27,45 @@ HWY_INLINE Vector addTerm(Vector x, Vector y, Vector sum) {
   return hn::MulAdd(difference, difference, sum);
 }
 
-/// Dot products or summed squared differences. Long sums go in stretches, which keeps their rounding small.
-template <bool Cosine>
-HWY_INLINE Tile sumTile(const float* few, const float* many, std::int64_t columns) {
-  constexpr std::int64_t stretch = 256;
-  Tile totals;
-#pragma GCC unroll 8
-  for (Vector& total : totals) total = hn::Zero(d);
-  for (std::int64_t start = 0; start < columns; start += stretch) {
-    Tile sums;
-#pragma GCC unroll 8
-    for (Vector& sum : sums) sum = hn::Zero(d);
-    const std::int64_t end = std::min(start + stretch, columns) * panelWidth;
-    for (std::int64_t k = start * panelWidth; k < end; k += panelWidth) {
-#pragma GCC unroll 8
-      for (std::int64_t i = 0; i < 2 * tileRows; ++i) {
-        sums[i] = addTerm<Cosine>(hn::Set(d, few[k + i / 2]), hn::LoadU(d, many + k + i % 2 * lanes), sums[i]);
-      }
+template <bool Cosine, std::int64_t Rows>
+HWY_INLINE Tile<Rows> sumStretch(const float* few, const float* many, std::int64_t first, std::int64_t last) {
+  Tile<Rows> sums;
+#pragma GCC unroll 12
+  for (Vector& sum : sums) sum = hn::Zero(d);
+  for (std::int64_t k = first * panelWidth; k < last * panelWidth; k += panelWidth) {
+#pragma GCC unroll 12
+    for (std::int64_t i = 0; i < 2 * Rows; ++i) {
+      sums[i] = addTerm<Cosine>(hn::Set(d, few[k + i / 2]), hn::LoadU(d, many + k + i % 2 * lanes), sums[i]);
     }
-#pragma GCC unroll 8
-    for (std::int64_t i = 0; i < 2 * tileRows; ++i) totals[i] = hn::Add(totals[i], sums[i]);
+  }
+  return sums;
+}
+
+/// Dot products or summed squared differences. Long sums go in stretches, which keeps their rounding small.
+template <bool Cosine, std::int64_t Rows>
+HWY_INLINE Tile<Rows> sumTile(const float* few, const float* many, std::int64_t columns) {
+  constexpr std::int64_t stretch = 256;
+  Tile<Rows> totals = sumStretch<Cosine, Rows>(few, many, 0, std::min(stretch, columns));
+  for (std::int64_t start = stretch; start < columns; start += stretch) {
+    const Tile<Rows> sums = sumStretch<Cosine, Rows>(few, many, start, std::min(start + stretch, columns));
+#pragma GCC unroll 12
+    for (std::int64_t i = 0; i < 2 * Rows; ++i) totals[i] = hn::Add(totals[i], sums[i]);
   }
   return totals;
+}
+
+template <bool Cosine, std::int64_t Rows>
+HWY_INLINE void squareTile(const float* few, const float* many, std::int64_t columns, float* out, std::int64_t stride) {
+  const Tile<Rows> sums = sumTile<Cosine, Rows>(few, many, columns);
+#pragma GCC unroll 12
+  for (std::int64_t i = 0; i < 2 * Rows; ++i) {
+    Vector squared = sums[i];
+    if constexpr (Cosine) {
+      const Vector distance = hn::Clamp(hn::Sub(hn::Set(d, 1), sums[i]), hn::Zero(d), hn::Set(d, 2));
+      squared = hn::Mul(distance, distance);
+    }
+    hn::StoreU(squared, d, out + i / 2 * stride + i % 2 * lanes);
+  }
 }
 
 template <bool Cosine>
@@ -54,17 +74,13 @@ void squareBlock(const float* first, std::int64_t points, const float* second, s
   for (std::int64_t left = 0; left < panelWidth; left += 2 * lanes) {
     // Against itself, a panel needs only the tiles that reach the diagonal.
     const std::int64_t bottom = first == second ? std::min(points, left + 2 * lanes) : points;
-    for (std::int64_t top = 0; top < bottom; top += tileRows) {
-      const Tile sums = sumTile<Cosine>(first + top, second + left, columns);
-#pragma GCC unroll 8
-      for (std::int64_t i = 0; i < 2 * tileRows; ++i) {
-        Vector squared = sums[i];
-        if constexpr (Cosine) {
-          const Vector distance = hn::Clamp(hn::Sub(hn::Set(d, 1), sums[i]), hn::Zero(d), hn::Set(d, 2));
-          squared = hn::Mul(distance, distance);
-        }
-        hn::StoreU(squared, d, block + (top + i / 2) * stride + left + i % 2 * lanes);
-      }
+    std::int64_t top = 0;
+    // Tall tiles go in twos, so that the short ones still end where the panel does. Differences need their registers.
+    for (; Cosine && top < bottom / (2 * tallTileRows) * (2 * tallTileRows); top += tallTileRows) {
+      squareTile<Cosine, tallTileRows>(first + top, second + left, columns, block + top * stride + left, stride);
+    }
+    for (; top < bottom; top += tileRows) {
+      squareTile<Cosine, tileRows>(first + top, second + left, columns, block + top * stride + left, stride);
     }
   }
 }
@@ -138,7 +154,7 @@ struct Seekers {
 
   /// Offers `tileRows` centroids from `first` on to two vectors of seekers from `left` on.
   HWY_INLINE void offer(const Centroids& all, std::int64_t first, std::int64_t left) {
-    const Tile sums = sumTile<false>(all.high + panelIndex(first, 0, all.columns), &panel[left], all.columns);
+    const auto sums = sumTile<false, tileRows>(all.high + panelIndex(first, 0, all.columns), &panel[left], all.columns);
 #pragma GCC unroll 8
     for (std::int64_t i = 0; i < 2 * tileRows; ++i) {
       const std::int64_t lane = left + i % 2 * lanes;

@@ -84,14 +84,13 @@ SquaredRow squareRow(const float* distances, std::int32_t count, std::int32_t di
 }
 
 template <std::size_t Count>
-HWY_INLINE void searchTogether(const Matrix& matrix, const std::int32_t* rows, const std::int32_t* taken,
-                               Nearest* found) {
+HWY_INLINE void searchTogether(const Matrix& matrix, const std::int32_t* rows, const float* floors, Nearest* found) {
   std::array<LeastSquares, Count> searches;
 #pragma GCC unroll 4
   for (LeastSquares& search : searches) search = LeastSquares::none();
   Integers slots = hn::ConvertTo(integers, slotsFrom(0));
   for (std::int64_t j = 0; j < matrix.count; j += lanes) {
-    const Integers floor = hn::And(hn::Neg(hn::LoadU(integers, taken + j)), infiniteBits());
+    const Integers floor = loadBits(floors + j);
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < Count; ++i) searches[i].offer(hn::Max(loadBits(matrix.row(rows[i]) + j), floor), slots);
     slots = hn::Add(slots, hn::Set(integers, lanes));
@@ -100,11 +99,10 @@ HWY_INLINE void searchTogether(const Matrix& matrix, const std::int32_t* rows, c
   for (std::size_t i = 0; i < Count; ++i) found[i] = searches[i].least();
 }
 
-void searchRows(const Matrix& matrix, std::span<const std::int32_t> rows, const std::int32_t* taken,
-                Nearest* found) {
+void searchRows(const Matrix& matrix, std::span<const std::int32_t> rows, const float* floors, Nearest* found) {
   std::size_t i = 0;
-  for (; i + 4 <= rows.size(); i += 4) searchTogether<4>(matrix, &rows[i], taken, found + i);
-  for (; i < rows.size(); ++i) searchTogether<1>(matrix, &rows[i], taken, found + i);
+  for (; i + 4 <= rows.size(); i += 4) searchTogether<4>(matrix, &rows[i], floors, found + i);
+  for (; i < rows.size(); ++i) searchTogether<1>(matrix, &rows[i], floors, found + i);
 }
 
 /// "The update" of resources/docs/ward.md, for one pair.
@@ -204,9 +202,9 @@ SquaredRow squareRow(const float* distances, std::int32_t count, std::int32_t di
   return HWY_DYNAMIC_DISPATCH(squareRow)(distances, count, diagonal, factor, squares);
 }
 
-void searchRows(const Matrix& matrix, std::span<const std::int32_t> rows, const std::int32_t* taken,
+void searchRows(const Matrix& matrix, std::span<const std::int32_t> rows, const float* floors,
                 Nearest* found) {
-  HWY_DYNAMIC_DISPATCH(searchRows)(matrix, rows, taken, found);
+  HWY_DYNAMIC_DISPATCH(searchRows)(matrix, rows, floors, found);
 }
 
 void uniteRows(const Matrix& matrix, std::span<const Pair> pairs, float* toUnions) {

@@ -7,7 +7,7 @@ namespace coppice {
 namespace {
 
 /// Gives the CPU's trees, but with the root twice as high in the first that has twelve leaves.
-class WrongCard final : public HostBackend {
+class WrongCard final : public Backend {
 public:
   [[nodiscard]] std::string name() const override { return "Wrong card"; }
   [[nodiscard]] double bytesNeeded(std::int32_t rows, std::int32_t columns, Metric metric) const override {
@@ -15,17 +15,18 @@ public:
   }
   [[nodiscard]] double bytesAvailable() const override { return cpu_->bytesAvailable(); }
 
-  [[nodiscard]] std::vector<Clustering> link(std::span<const SetView> sets, Metric metric,
-                                             const std::optional<CutRule>& cut, const Progress& progress) override {
-    std::vector<Clustering> results = cpu_->link(sets, metric, cut, progress);
-    for (Clustering& result : results) {
+  [[nodiscard]] std::vector<LinkedSet> checkAndLink(std::span<const SetView> sets, const Recipe& recipe,
+                                                    const std::optional<CutRule>& cut,
+                                                    const Progress& progress) override {
+    std::vector<LinkedSet> results = cpu_->checkAndLink(sets, recipe, cut, progress);
+    for (LinkedSet& result : results) {
       if (result.tree.leaves == 12 && !std::exchange(spoilt_, true)) result.tree.merges.back().height *= 2;
     }
     return results;
   }
 
 private:
-  std::unique_ptr<HostBackend> cpu_ = openCpuBackend(1);
+  std::unique_ptr<Backend> cpu_ = openCpuBackend(1);
   bool spoilt_ = false;
 };
 

@@ -17,7 +17,7 @@ constexpr int missingCard = 2;
 constexpr int vastFailingCard = 3;
 
 /// Holds sets of up to so many rows, and marks those that it links with a number of leaves that none has.
-class MockCard final : public HostBackend {
+class MockCard final : public Backend {
 public:
   static constexpr std::int32_t mark = 777;
 
@@ -29,11 +29,11 @@ public:
   }
   [[nodiscard]] double bytesAvailable() const override { return mostRows_; }
 
-  [[nodiscard]] std::vector<Clustering> link(std::span<const SetView> sets, Metric /*metric*/,
-                                             const std::optional<CutRule>& /*cut*/,
-                                             const Progress& /*progress*/) override {
+  [[nodiscard]] std::vector<LinkedSet> checkAndLink(std::span<const SetView> sets, const Recipe& /*recipe*/,
+                                                    const std::optional<CutRule>& /*cut*/,
+                                                    const Progress& /*progress*/) override {
     if (fails_) throw Error("it fell off the bus");
-    return std::vector(sets.size(), Clustering{.tree = {.leaves = mark}});
+    return std::vector(sets.size(), LinkedSet{.tree = {.leaves = mark}});
   }
 
 private:
