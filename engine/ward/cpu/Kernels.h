@@ -59,16 +59,6 @@ void applyMerges(float* row, const Step* steps, std::int64_t count, float size);
 /// `into[j] += from[j] - sizes[j] * squared`
 void mergeRows(float* into, const float* from, const float* sizes, std::int64_t count, Step step);
 
-struct SquaredRow {
-  /// The largest absolute distance, or infinity if one is not finite.
-  float largest;
-  Nearest nearest;
-};
-
-/// `squares[j] = max(distances[j] * factor, 0)²`, for any `count`, in place if need be, and infinity at `diagonal`. It
-/// searches too, which costs no time while the distances come from memory.
-SquaredRow squareRow(const float* distances, std::int32_t count, std::int32_t diagonal, float factor, float* squares);
-
 /// Lays `panelWidth` points, given one after another, out as a panel.
 void fillPanel(const float* rows, std::int64_t columns, float* panel);
 
@@ -99,6 +89,19 @@ struct Round {
   std::int64_t pairCount;
   const std::int32_t* sources;
 };
+
+/// A square matrix whose numbers are to be multiplied by `factor`. Its rows need no padding.
+struct Distances {
+  const float* numbers;
+  std::int64_t stride;
+  float factor;
+};
+
+/// Squares the rows from `first` up to `last`, in place if need be, and counts a negative distance as 0. It finds their
+/// neighbours too, which takes no time while the distances come from memory. Returns the largest absolute distance, or
+/// infinity if one is not finite.
+float squareRows(const Distances& given, std::int64_t first, std::int64_t last, const Matrix& squares,
+                 const Neighbours& neighbours);
 
 /// Finds the nearest cluster of each of `rows`. A square counts as no less than its column's floor, so an infinite
 /// floor hides a cluster. The padding must be hidden.

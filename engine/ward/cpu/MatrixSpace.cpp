@@ -18,7 +18,7 @@ constexpr std::int64_t rowsPerTask = 8;
 
 MatrixSpace::MatrixSpace(const Squares& squares, std::vector<float> sizes, const Progress& progress)
     : progress_(progress),
-      weights_(squares),
+      weights_(squares.matrix()),
       firstSizes_(std::move(sizes)),
       visibleSizes_(firstSizes_),
       applied_(squares.rows, -1) {
@@ -34,7 +34,7 @@ float* MatrixSpace::currentRow(std::int32_t slot) {
   if (applied_[slot] < 0) {
     kernels::weighRow(row, firstSizes_.data(), std::ssize(sizes_), sizes_[slot]);
   } else if (std::ssize(missed) > tuning::missedMergesForFetch) {
-    fetchIntoCache(std::as_bytes(std::span(row, weights_.rows)));
+    fetchIntoCache(std::as_bytes(std::span(row, weights_.count)));
   }
   if (!missed.empty()) kernels::applyMerges(row, missed.data(), std::ssize(missed), sizes_[slot]);
   applied_[slot] = static_cast<std::int32_t>(log_.size());

@@ -26,7 +26,7 @@ private:
   [[nodiscard]] kernels::Step stepOf(const Pair& pair, std::size_t turn) const;
 
   const Progress& progress_;
-  Squares weights_;
+  kernels::Matrix weights_;
   std::vector<float> firstSizes_;
   std::vector<float> sizes_;
   /// NaN for the hidden, the dead and the padding.

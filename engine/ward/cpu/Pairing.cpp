@@ -23,13 +23,16 @@ Pairing::Pairing(std::int32_t rows)
       pairs_(rows / 2 + 1) {}
 
 void Pairing::searchAll(const kernels::Matrix& matrix) {
-  freeAll(matrix.count);
+  freeAll(static_cast<std::int32_t>(matrix.count));
   for (std::int32_t i = 0; i < matrix.count; ++i) {
     matrix.row(i)[i] = infinity;
     seekers_[i] = i;
   }
   kernels::searchRows(matrix, std::span(seekers_).first(matrix.count), floors_.data(), found_.data());
-  for (std::int32_t i = 0; i < matrix.count; ++i) setNearest(i, found_[i]);
+  for (std::int32_t i = 0; i < matrix.count; ++i) {
+    nearest_[i] = found_[i].slot;
+    squares_[i] = found_[i].squared;
+  }
 }
 
 std::int64_t Pairing::begin(std::int32_t count) {
@@ -41,8 +44,9 @@ std::int64_t Pairing::begin(std::int32_t count) {
     seekers_[found] = cluster;
     found += static_cast<int>(nearest_[other] == cluster) & static_cast<int>(cluster < other);
   }
-  std::ranges::transform(std::span(seekers_).first(found), pairs_.begin(),
-                         [&](std::int32_t cluster) -> Pair { return {cluster, nearest_[cluster], squares_[cluster]}; });
+  std::ranges::transform(std::span(seekers_).first(found), pairs_.begin(), [&](std::int32_t cluster) -> Pair {
+    return {cluster, nearest_[cluster], squares_[cluster]};
+  });
   return pairCount_ = found;
 }
 
@@ -59,13 +63,15 @@ std::span<const Pair> Pairing::finish(const kernels::Matrix& matrix) {
   return std::span(pairs_).first(pairCount_);
 }
 
-void Pairing::freeAll(std::int64_t count) {
-  const std::int64_t width = kernels::padded(count);
+void Pairing::freeAll(std::int32_t count) {
+  const auto width = static_cast<std::int32_t>(kernels::padded(count));
   float* toUnions = toUnions_.data();
+  float* floors = floors_.data();
 #pragma omp simd
-  for (std::int64_t i = 0; i < width; ++i) toUnions[i] = infinity;
-  std::fill_n(floors_.begin(), count, 0.0F);
-  std::fill(floors_.begin() + count, floors_.begin() + width, infinity);
+  for (std::int32_t i = 0; i < width; ++i) {
+    toUnions[i] = infinity;
+    floors[i] = i < count ? 0 : infinity;
+  }
 }
 
 void Pairing::take(const kernels::Matrix& matrix, std::span<const Pair> pairs) {

@@ -14,14 +14,10 @@ class Pairing {
 public:
   explicit Pairing(std::int32_t rows);
 
-  // A round needs each cluster's nearest, which can come in any of three ways.
-
-  void setNearest(std::int32_t cluster, kernels::Nearest nearest) {
-    nearest_[cluster] = nearest.slot;
-    squares_[cluster] = nearest.squared;
-  }
-  /// Also makes the diagonal infinite.
+  /// Makes the diagonal infinite, and finds each cluster's nearest.
   void searchAll(const kernels::Matrix& matrix);
+
+  /// Where a kernel that finds each cluster's nearest on its way leaves them, in place of `searchAll`.
   [[nodiscard]] kernels::Neighbours neighbours() { return {nearest_.data(), squares_.data()}; }
 
   /// Begins a round of `count` clusters, and returns how many pairs are each other's nearest from the start.
@@ -36,7 +32,7 @@ public:
   }
 
 private:
-  void freeAll(std::int64_t count);
+  void freeAll(std::int32_t count);
   void take(const kernels::Matrix& matrix, std::span<const kernels::Pair> pairs);
   [[nodiscard]] std::span<const std::int32_t> thoseWhoseNearestIsTaken(std::int32_t count);
   void pairAnew(const kernels::Matrix& matrix, std::span<const std::int32_t> seekers);

@@ -13,8 +13,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace coppice::kernels::HWY_NAMESPACE {
 
-/// Sums for `Rows` points against two vectors of points. Four rows just keep the multiply-add units busy, and six, as many
-/// as AVX2 has registers for, are 8% faster there.
+/// Sums for `Rows` points against two vectors of points. Four rows just keep the multiply-add units busy, and six, as
+/// many as AVX2 has registers for, are 8% faster there.
 template <std::int64_t Rows>
 using Tile = std::array<Vector, 2 * Rows>;
 constexpr std::int64_t tileRows = 4;

@@ -67,7 +67,7 @@ private:
 
 void mergeByRewriting(Squares& squares, std::vector<float>& sizes, GrowingTree& tree) {
   Rewriter rewriter(squares, sizes, tree);
-  Pairing& pairing = squares.pairing.value();
+  Pairing& pairing = squares.pairing;
   const kernels::Matrix& matrix = rewriter.matrix();
   // A round costs the entries that it reads and spares the chain those that it removes. Good rounds pay for poor ones.
   const std::int64_t entries = matrix.count * matrix.count;
@@ -77,7 +77,9 @@ void mergeByRewriting(Squares& squares, std::vector<float>& sizes, GrowingTree& 
     if (pairs == 0 || read > tuning::readsPerRemovedEntry * (entries - remaining * remaining)) break;
     rewriter.merge(pairing);
   }
-  squares = {matrix.numbers, static_cast<std::int32_t>(matrix.count), matrix.stride, squares.unit};
+  squares.numbers = matrix.numbers;
+  squares.rows = static_cast<std::int32_t>(matrix.count);
+  squares.stride = matrix.stride;
   sizes.resize(matrix.count);
   tree.tops.resize(matrix.count);
 }

@@ -24,8 +24,7 @@ std::int64_t spareRows(std::int32_t rows) {
 Squares allocate(std::int32_t rows, std::int64_t panelFloats, Pages& pages) {
   const std::int64_t stride = strideFor(rows);
   float* numbers = pages.floats(padded(rows) * stride + std::max(spareRows(rows) * stride, panelFloats));
-  if (spareRows(rows) == 0) return {numbers, rows, stride};
-  return {numbers, rows, stride, 1, numbers + padded(rows) * stride, Pairing(rows)};
+  return {numbers, rows, stride, 1, spareRows(rows) > 0 ? numbers + padded(rows) * stride : nullptr, Pairing(rows)};
 }
 
 /// One panel more than the rows fill.
@@ -66,16 +65,14 @@ void squarePoints(const float* panels, std::int64_t columns, bool cosine, const 
           [&](std::int64_t i) { squareBand((i % 2 == 0 ? i / 2 : bands - 1 - i / 2) * bandRows); });
 }
 
-/// Returns the largest distance, as `kernels::squareRow` does.
-float squareRows(const float* distances, std::int64_t stride, float factor, Squares& squares,
-                 const Progress& progress) {
-  std::vector<float> tops(squares.rows);
-  forEach(squares.rows, tuning::rowsForRewriting, [&](std::int32_t row) {
+/// Returns the largest distance, as `kernels::squareRows` does.
+float squareRows(const kernels::Distances& given, Squares& squares, const Progress& progress) {
+  const std::int64_t step = 1 + tuning::distancesInStep / std::max(squares.rows, 1);
+  std::vector<float> tops((squares.rows + step - 1) / step);
+  forEach(std::ssize(tops), squares.rows <= tuning::rowsForOneThread ? std::ssize(tops) : 1, [&](std::int64_t i) {
     progress.throwIfCancelled();
-    const auto [top, nearest] =
-        kernels::squareRow(distances + row * stride, squares.rows, row, factor, squares.row(row));
-    tops[row] = top;
-    if (squares.pairing) squares.pairing->setNearest(row, nearest);
+    const std::int64_t last = std::min<std::int64_t>((i + 1) * step, squares.rows);
+    tops[i] = kernels::squareRows(given, i * step, last, squares.matrix(), squares.pairing.neighbours());
   });
   return std::ranges::max(tops);
 }
@@ -98,7 +95,7 @@ Squares squaresOf(const SetView& set, Metric metric, Pages& pages, const Progres
   if (metric == Metric::Precomputed) {
     Squares squares = allocate(set.rows, 0, pages);
     squares.unit = prepare(set, metric, squares.numbers, squares.stride, progress);
-    squareRows(squares.numbers, squares.stride, 1, squares, progress);
+    squareRows({squares.numbers, squares.stride, 1}, squares, progress);
     return squares;
   }
   const std::int32_t columns = preparedColumns(set.rows, set.columns, metric);
@@ -106,7 +103,7 @@ Squares squaresOf(const SetView& set, Metric metric, Pages& pages, const Progres
   float* panels = squares.row(padded(set.rows));
   squares.unit = writePanels(set, metric, panels, progress);
   squarePoints(panels, columns, isOneMinusProduct(metric), squares, progress);
-  if (squares.pairing) squares.pairing->searchAll({squares.numbers, squares.stride, squares.rows});
+  if (squares.spare != nullptr) squares.pairing.searchAll(squares.matrix());
   return squares;
 }
 
@@ -114,11 +111,11 @@ std::optional<Squares> squaresOfUninspected(const float* distances, std::int32_t
                                             const Progress& progress) {
   // Most matrices need no scaling, and are then read once.
   Squares squares = allocate(rows, 0, pages);
-  const float largest = squareRows(distances, rows, 1, squares, progress);
+  const float largest = squareRows({distances, rows, 1}, squares, progress);
   if (std::isinf(largest)) return std::nullopt;
   if (largest > 0x1p20F || (largest < 0x1p-10F && largest > 0)) {
     squares.unit = std::ldexp(1.0, std::clamp(std::ilogb(largest), -126, 126));
-    squareRows(distances, rows, static_cast<float>(1 / squares.unit), squares, progress);
+    squareRows({distances, rows, static_cast<float>(1 / squares.unit)}, squares, progress);
   }
   return squares;
 }

@@ -20,10 +20,11 @@ struct Squares {
   double unit = 1;
   /// For a set small enough to be rewritten, room for a second matrix and for `panelWidth` more rows.
   float* spare = nullptr;
-  /// For such a set too: the search for its first round.
-  std::optional<Pairing> pairing;
+  /// For such a set too, it knows each row's nearest.
+  Pairing pairing;
 
   [[nodiscard]] float* row(std::int64_t index) const { return numbers + index * stride; }
+  [[nodiscard]] kernels::Matrix matrix() const { return {numbers, stride, rows}; }
 };
 
 /// A set's prepared rows, laid out in panels.

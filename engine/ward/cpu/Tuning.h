@@ -22,8 +22,8 @@ inline constexpr std::int64_t readsPerRemovedEntry = 7;
 /// merge in 7.9 µs at 16 and in 7.5 at 48, and 128 random rows in 20.5 at 48 and in 21.4 at 96.
 inline constexpr std::int64_t rowsForOneSearch = 48;
 
-/// A round stops looking for more pairs when that takes more searches than this for each that it found last. On a Zen 4,
-/// 512 random rows merge in 239 µs at 4, 220 at 8, and 213 at 20 and at 100.
+/// A round stops looking for more pairs when that takes more searches than this for each that it found last. On a Zen
+/// 4, 512 random rows merge in 239 µs at 4, 220 at 8, and 213 at 20 and at 100.
 inline constexpr std::int64_t searchesPerPair = 20;
 
 /// Larger sets search in rounds, which every thread can share but which cost one thread more: 571 against the chain's
@@ -54,6 +54,9 @@ inline constexpr std::int32_t bandsOfDistances = 64;
 
 /// The distances of a set up to this size, some 3 ms of work, are not shared among threads.
 inline constexpr std::int32_t rowsForOneThread = 1024;
+
+/// Given distances are squared about this many at a time, some 20 µs of work, between looks at whether to stop.
+inline constexpr std::int32_t distancesInStep = 1 << 16;
 
 /// Each thread keeps this much room for matrices from call to call, enough to rewrite any set. Fresh pages cost every
 /// thread 2 to 4, which took the gain of a second core on 32 sets of 512 rows from 2.0 to 1.6.
