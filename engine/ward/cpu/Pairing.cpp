@@ -1,17 +1,16 @@
 #include "ward/cpu/Pairing.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "ward/cpu/Tuning.h"
 
-// The lists here are filled without branches, a third of which would be mispredicted: every item is written, and only
-// a wanted one moves the end on. So each has room for one more than it can hold.
 namespace coppice {
 
 using kernels::infinity;
 using kernels::Pair;
 
+// The lists are filled without branches, a third of which would be mispredicted: every item is written, and only a
+// wanted one moves the end on. So each list has one spare place.
 Pairing::Pairing(std::int32_t rows)
     : nobody_(static_cast<std::int32_t>(kernels::padded(rows))),
       nearest_(nobody_ + 1, nobody_),
@@ -101,7 +100,8 @@ void Pairing::pairAnew(const kernels::Matrix& matrix, std::span<const std::int32
   for (std::size_t i = 0; i < seekers.size(); ++i) {
     const std::int32_t cluster = seekers[i];
     const auto [slot, squared] = found_[i];
-    const std::int32_t other = slot + (nobody - slot) * static_cast<int>(toUnions_[cluster] < squared);
+    const bool unionIsNearer = toUnions_[cluster] < squared;
+    const std::int32_t other = slot + (nobody - slot) * static_cast<int>(unionIsNearer);
     nearest_[cluster] = other;
     pairs_[count] = {other, cluster, squared};
     count += static_cast<int>(nearest_[other] == cluster);

@@ -28,6 +28,7 @@ public:
 
   /// 1 for a cluster in one of the round's pairs, and otherwise 0.
   [[nodiscard]] std::int32_t taken(std::int32_t cluster) const {
+    // Infinity has this bit, which is quicker to read than floats are to compare.
     return std::bit_cast<std::int32_t>(floors_[cluster]) >> 30;
   }
 

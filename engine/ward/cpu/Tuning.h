@@ -7,11 +7,11 @@
 /// distances included, on one thread of an AMD EPYC (Zen 3, AVX2). Those that choose a path also choose how ties break.
 namespace coppice::tuning {
 
-/// Sets up to this size start by rewriting the matrix.
-///   rows        128    300   1,024  1,280  2,048
-///   rewriting  0.16   0.50    4.5    8.7   25.7
-///   chain      0.20   0.60    4.3    8.3   22.4
-/// With 60% duplicates, rewriting merges 1,024 rows in 1.5 and the chain in 2.4.
+/// Sets up to this size start by rewriting the matrix. Larger ones gain too little for the memory of a second matrix.
+/// On a Zen 4 held to AVX2:
+///   rows         128    300  1,024  1,280  2,048
+///   rewriting  0.058   0.24    2.4    3.9   14.2
+///   chain      0.083   0.35    3.6    5.2   16.3
 inline constexpr std::int32_t rowsForRewriting = 1280;
 
 /// Rewriting stops once it has read this many entries for each that it removed. 512 Euclidean rows took 1.57 at 4, 1.39
