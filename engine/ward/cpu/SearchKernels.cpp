@@ -24,7 +24,8 @@ public:
     Vector slots = slotsFrom(0);
     std::int64_t j = 0;
     for (; j + lanes <= count_; j += lanes) {
-      __builtin_prefetch(distances + j + 512);  // The processor itself stops at the end of each page.
+      // A page ahead, where the processor itself does not look, and only as far as the second cache.
+      __builtin_prefetch(distances + j + 1024, 0, 2);
       const Vector given = hn::LoadU(d, distances + j);
       tops_ = hn::Max(tops_, hn::BitCast(bits, hn::Abs(given)));
       const Vector distance = hn::Max(hn::Mul(given, hn::Set(d, factor_)), hn::Zero(d));
