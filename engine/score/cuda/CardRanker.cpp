@@ -39,15 +39,15 @@ public:
   Ranker(const ScoreTask& task, const CardCall& call, const ScoreTuning& tuning)
       : task_(task),
         tuning_(tuning),
+        best_(startKeys(task, call)),
+        cuts_(upload(task.cuts, call), task.cuts.size()),
+        vectors_(allocateZeros<unsigned long long>(1 + std::ssize(task.cuts), call)),
+        firstBad_(upload(std::array{~0ULL}, call)),
         rotation_(uploadRotation(task.pooling.rotation, call)),
         queries_(task, rotation_, call),
         passes_(
             passesOf(task, rotation_, queries_.against(Form::Float32).panels == 2 && !task.pooling.rotation, tuning)),
-        needs_{.queries = queries_.against(Form::Float32)},
-        best_(startKeys(task, call)),
-        cuts_(upload(task.cuts, call), task.cuts.size()),
-        vectors_(allocateZeros<unsigned long long>(1 + std::ssize(task.cuts), call)),
-        firstBad_(upload(std::array{~0ULL}, call)) {
+        needs_{.queries = queries_.against(Form::Float32)} {
     for (const TaskPass& served : passes_) {
       const Pass& pass = served.pass;
       needs_.mostLevels = std::max(needs_.mostLevels, pass.cuts + 1);
@@ -129,18 +129,19 @@ private:
 
   const ScoreTask& task_;
   ScoreTuning tuning_;
+
+  // In card memory. These come before the queries, whose packing waits for the card.
+  BestKeys best_;
+  std::span<const CutRule> cuts_;
+  unsigned long long* vectors_;
+  unsigned long long* firstBad_;
+
   CardRotation rotation_;
   CardQueries queries_;
   std::vector<TaskPass> passes_;
   std::vector<CardCodebook> codebooks_;
   ChunkNeeds needs_;
   double unwaitedTerms_ = 0;
-
-  // In card memory.
-  BestKeys best_;
-  std::span<const CutRule> cuts_;
-  unsigned long long* vectors_;
-  unsigned long long* firstBad_;
 };
 
 }  // namespace

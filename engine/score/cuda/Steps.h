@@ -130,13 +130,16 @@ struct alignas(16) Visit {
   /// As in `StepNotes`. A cluster's sum is multiplied by both, as their product may pass the range of float32.
   float unit;
   float scale;
-  /// In bytes, the table's entries for the cuts at which it stands (see `Table::spanFor`), and the place of the sum
-  /// that a row leaves waiting or that a cluster takes up.
-  std::uint16_t firstEntry;
-  std::uint16_t lastEntry;
-  std::uint16_t waitingSum;
-  /// For a row, how many clusters end with it. For a cluster, the bytes to its next entry if any lies between the two.
-  std::uint16_t more;
+  /// The table's entries for the cuts at which it stands: see `Table::spanFor`. Without any between, the stride is 0.
+  std::uint8_t firstEntry;
+  std::uint8_t lastEntry;
+  std::uint8_t entryStride;
+  /// For a row, how many clusters end with it.
+  std::uint8_t endingClusters;
+  /// For a cluster, where the walk keeps the sums of its two halves and its own.
+  std::uint8_t firstHalfAt;
+  std::uint8_t secondHalfAt;
+  std::uint8_t sumAt;
 };
 
 /// What the walk itself seldom needs of a visit.

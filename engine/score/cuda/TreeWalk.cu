@@ -12,6 +12,17 @@ constexpr int walkWarps = 2;
 /// A sum this much shorter than its rows (as squared lengths) magnifies their rounding errors eight times.
 constexpr double cancellingShare = 1.0 / 64;
 
+/// A walk takes this many rows at a time, and then the clusters that end with them.
+constexpr int stintRows = 16;
+
+/// Where a walk keeps its sums: the last row of the stint before, this stint's rows, and then the stack.
+__device__ constexpr int placeOfRow(int position) {
+  return 1 + position % stintRows;
+}
+__host__ __device__ constexpr int placeInStack(int depth) {
+  return 1 + stintRows + depth;
+}
+
 /// A block for each document. The visits of its rows come first, and then those of its clusters, both in walking order.
 __global__ void __launch_bounds__(packThreads)
     listVisits(const __grid_constant__ Chunk chunk, const __grid_constant__ Pass pass) {
@@ -28,19 +39,24 @@ __global__ void __launch_bounds__(packThreads)
     const int start = places[node].start;
     const int depth = places[node].depth;
     const Span span = Table::spanFor(pass, first, last);
-    Visit visit{.firstEntry = Table::offsetOf(span.first), .lastEntry = Table::offsetOf(span.last)};
-    // The first place is for what a row at the depth 0 leaves waiting, which is nothing.
-    visit.waitingSum = (node < rows ? depth : depth + 1) * stripRows * sizeof(float);
+    Visit visit{.firstEntry = static_cast<std::uint8_t>(span.first), .lastEntry = static_cast<std::uint8_t>(span.last)};
     VisitFacts facts{
         .merge = node - rows, .first = static_cast<std::uint8_t>(first), .last = static_cast<std::uint8_t>(last)};
     int place = start;
     if (node < rows) {
       const bool hasNextLeaf = start >= document.protectedRows() && start + 1 < rows;
-      visit.more = depth - (hasNextLeaf ? places[chunk.rowsInOrder[document.firstNode + start + 1]].depth - 1 : 0);
+      visit.endingClusters =
+          depth - (hasNextLeaf ? places[chunk.rowsInOrder[document.firstNode + start + 1]].depth - 1 : 0);
     } else {
-      visit.more = span.first + span.stride < span.last ? Table::offsetOf(span.stride) : 0;
+      visit.entryStride = span.first + span.stride < span.last ? span.stride : 0;
+      const int size = document.rowsUnder(node);
+      const int oneHalf = document.rowsUnder(document.childOf(node - rows, 0));
+      const int lastRowAt = placeOfRow(start + size - 1);
+      visit.firstHalfAt = size == 2 ? lastRowAt - 1 : placeInStack(depth);
+      visit.secondHalfAt = min(oneHalf, size - oneHalf) == 1 ? lastRowAt : placeInStack(depth + 1);
+      visit.sumAt = placeInStack(depth);
       // Each merge before it has taken one sum off the stack.
-      place = rows + start - document.protectedRows() - depth + document.rowsUnder(node) - 2;
+      place = rows + start - document.protectedRows() - depth + size - 2;
     }
     chunk.visits[document.firstNode + place] = visit;
     chunk.visitFacts[document.firstNode + place] = facts;
@@ -99,7 +115,7 @@ __global__ void __launch_bounds__(packThreads, packBlocks)
       if (!isfinite(visit.scale)) markAsBad(chunk, document);
       if (trueLength * trueLength >= cancellingShare * ofRows) continue;
       // The walk gives it to no cut, and it is multiplied afterwards.
-      visit.firstEntry = visit.lastEntry = Table::offsetOf(Table::prefixAt(pass, 0));
+      visit.firstEntry = visit.lastEntry = Table::prefixAt(pass, 0);
       facts[rows + i].cancels = chunk.plans[blockIdx.x].hasCancellingClusters = true;
     }
   });
@@ -128,13 +144,18 @@ __device__ float multiplyInFloat64(const Multiplication& job, int index, int mer
   return product == 0 ? 0 : static_cast<float>(product / job.queries.units[queryRow]);
 }
 
-/// One warp's way through one document. Its shared memory has the table, some visits, and the sums that wait.
+__device__ std::byte* walkMemory() {
+  extern __shared__ __align__(16) std::byte memory[];
+  return memory;
+}
+
+/// One warp's way through one document. Its shared memory has the table, some visits, and the sums.
 class Walk {
 public:
   [[nodiscard]] __host__ __device__ static int sharedBytes(const Multiplication& job) {
     // With the larger half first, each waiting sum at least halves the rows that are left.
     const int mostWaiting = std::bit_width(static_cast<unsigned>(job.chunk.mostDocumentSteps * stepRows));
-    return Table::sharedBytes(job.pass) + stagedVisits * sizeof(Visit) + (1 + mostWaiting) * stripRows * sizeof(float);
+    return Table::sharedBytes(job.pass) + stagedVisits * sizeof(Visit) + placeInStack(mostWaiting) * sumBytes;
   }
 
   __device__ Walk(const Multiplication& job, int strip, int index, std::byte* shared)
@@ -143,7 +164,7 @@ public:
         index_(index),
         table_(job, strip, shared),
         staged_(reinterpret_cast<Staged*>(shared + Table::sharedBytes(job.pass))),
-        waiting_(reinterpret_cast<float*>(staged_ + stagedVisits) + laneIndex()) {}
+        sums_(reinterpret_cast<float*>(staged_ + stagedVisits) + laneIndex()) {}
 
   __device__ void run() {
     const Chunk& chunk = job_.chunk;
@@ -167,16 +188,20 @@ public:
     StagedPair pair = loadVisits(0, rows);
     for (int first = 0, firstCluster = rows; first < rows; first += stintRows) {
       __syncwarp();
-      staged_[laneIndex()] = pair.first;
-      staged_[warpLanes + laneIndex()] = pair.second;
+      const bool hasRow = laneIndex() < min(stintRows, rows - first);
+      const int clusters = sumOverWarp(hasRow ? pair.first.byteAt(offsetof(Visit, endingClusters)) : 0);
+      const bool hasCluster = laneIndex() >= stintRows && laneIndex() < stintRows + clusters;
+      staged_[laneIndex()] = hasRow || hasCluster ? pair.first : padding();
+      staged_[warpLanes + laneIndex()] = warpLanes + laneIndex() < stintRows + clusters ? pair.second : padding();
       const Stint stint = next;
       if (first + stintRows < rows) {
-        firstCluster += sumOverWarp(laneIndex() < stintRows ? pair.first.waitingAndMore >> 16 : 0);
+        firstCluster += clusters;
         next = load(products, first + stintRows, isSplit);
         pair = loadVisits(first + stintRows, firstCluster);
       }
       __syncwarp();
-      walk(stint, rows - first);
+      visitRows(stint);
+      visitClusters(clusters);
     }
     if (chunk.plans[index_].hasCancellingClusters) visitCancellingClusters(document);
     *table_.at(job_.pass.cuts, laneIndex()) = Table::ordered(unpooled_);
@@ -184,8 +209,9 @@ public:
   }
 
 private:
-  /// Rows are read this many at a time. No more clusters can end with them than there are rows and waiting sums.
-  static constexpr int stintRows = 16;
+  static constexpr int sumBytes = stripRows * sizeof(float);
+  static constexpr int entryBytes = Table::entryWords * sizeof(int);
+  /// No more clusters can end with a stint's rows than there are rows and waiting sums.
   static constexpr int stagedVisits = 2 * warpLanes;
   static_assert(2 * stintRows + std::bit_width(static_cast<unsigned>(maxRows)) < stagedVisits);
 
@@ -208,50 +234,101 @@ private:
     return stint;
   }
 
-  /// A visit with its small numbers two to a word, as the compiler would take it apart with many more instructions.
+  /// A visit with its small numbers four to a word, as the compiler would take it apart with many more instructions.
   struct alignas(Visit) Staged {
     float unit;
     float scale;
-    unsigned entries;
-    unsigned waitingAndMore;
+    unsigned words[2];
+
+    /// `start` plus `Times` the member of `Visit` at that offset, which takes one instruction.
+    template <std::uint8_t Times = 1>
+    [[nodiscard]] __device__ unsigned byteAt(std::size_t offset, unsigned start = 0) const {
+      return __dp4a(words[(offset - offsetof(Staged, words)) / 4], unsigned{Times} << offset % 4 * 8, start);
+    }
   };
   struct StagedPair {
     Staged first;
     Staged second;
   };
-  static_assert(offsetof(Visit, firstEntry) == 8 && offsetof(Visit, waitingSum) == 12);
+  static_assert(offsetof(Visit, firstEntry) == offsetof(Staged, words) && sizeof(Visit) == sizeof(Staged));
 
-  template <typename T>
-  [[nodiscard]] __device__ static T* after(T* start, unsigned bytes) {
-    return reinterpret_cast<T*>(reinterpret_cast<std::byte*>(start) + bytes);
+  /// A visit that changes nothing which is read later, so that rows and clusters can be taken several at a time.
+  [[nodiscard]] __device__ Staged padding() const {
+    const unsigned unread = Table::prefixAt(job_.pass, 0);
+    return {NAN, 0, {unread | unread << 8, 0}};
   }
 
-  __device__ void walk(const Stint& stint, int rowsLeft) {
-    const Staged* cluster = staged_ + stintRows;
+  [[nodiscard]] __device__ static unsigned offsetOf(const void* shared) {
+    return static_cast<const std::byte*>(shared) - walkMemory();
+  }
+  [[nodiscard]] __device__ float& sumOf(const Staged& visit, std::size_t member) const {
+    return *reinterpret_cast<float*>(walkMemory() + visit.byteAt<sumBytes>(member, sumsOffset_));
+  }
+  [[nodiscard]] __device__ unsigned entryOf(const Staged& visit, std::size_t member) const {
+    return visit.byteAt<entryBytes>(member, tableOffset_);
+  }
+  __device__ static void raise(unsigned entry, int key) {
+    atomicMax(reinterpret_cast<int*>(walkMemory() + entry), key);
+  }
+
+  /// A row stands from the first cut on, so it has one entry.
+  __device__ void visitRows(const Stint& stint) {
+    // No read may pass a write to shared memory, so several are made at once.
+    constexpr int together = 8;
+    sums_[0] = lastRow_;
 #pragma unroll
-    for (int i = 0; i < stintRows; ++i) {
-      if (i >= rowsLeft) break;
-      const Staged row = staged_[i];
-      *after(waiting_, row.waitingAndMore & 0xffff) = sum_;
-      sum_ = stint.products[i] * row.unit;
-      unpooled_ = fmaxf(unpooled_, sum_);
-      atomicMax(after(firstEntry_, row.entries >> 16), Table::ordered(stint.products[i] * row.scale));
-#pragma unroll 1
-      for (const Staged* end = cluster + (row.waitingAndMore >> 16); cluster != end; ++cluster) visitCluster(*cluster);
+    for (int first = 0; first < stintRows; first += together) {
+      Staged rows[together];
+#pragma unroll
+      for (int i = 0; i < together; ++i) rows[i] = staged_[first + i];
+#pragma unroll
+      for (int i = 0; i < together; ++i) {
+        const float product = stint.products[first + i];
+        sums_[placeOfRow(first + i) * stripRows] = lastRow_ = product * rows[i].unit;
+        unpooled_ = fmaxf(unpooled_, lastRow_);
+        raise(entryOf(rows[i], offsetof(Visit, firstEntry)), Table::ordered(product * rows[i].scale));
+      }
     }
   }
 
-  __device__ void visitCluster(const Staged cluster) {
-    sum_ += *after(waiting_, cluster.waitingAndMore & 0xffff);
-    const int key = Table::ordered(sum_ * cluster.unit * cluster.scale);
-    int* entry = after(firstEntry_, cluster.entries & 0xffff);
-    int* last = after(firstEntry_, cluster.entries >> 16);
-    atomicMax(entry, key);
-    atomicMax(last, key);
-    if (const unsigned stride = cluster.waitingAndMore >> 16; stride != 0) {
+  __device__ void visitClusters(int count) {
+    // These share one branch. 1, 2 and 4 take 5.4, 5.4 and 5.1 ms for 1000×300 and 7200 query rows on an H200.
+    constexpr int together = 4;
 #pragma unroll 1
-      while ((entry = after(entry, stride)) < last) atomicMax(entry, key);
+    for (int first = 0; first < count; first += together) {
+      Staged clusters[together];
+      int keys[together];
+      unsigned anyStride = 0;
+#pragma unroll
+      for (int i = 0; i < together; ++i) clusters[i] = staged_[stintRows + first + i];
+#pragma unroll
+      for (int i = 0; i < together; ++i) {
+        const Staged& cluster = clusters[i];
+        const float sum = sumOf(cluster, offsetof(Visit, firstHalfAt)) + sumOf(cluster, offsetof(Visit, secondHalfAt));
+        sumOf(cluster, offsetof(Visit, sumAt)) = sum;
+        keys[i] = Table::ordered(sum * cluster.unit * cluster.scale);
+        anyStride = cluster.byteAt(offsetof(Visit, entryStride), anyStride);
+      }
+#pragma unroll
+      for (int i = 0; i < together; ++i) {
+        raise(entryOf(clusters[i], offsetof(Visit, firstEntry)), keys[i]);
+        raise(entryOf(clusters[i], offsetof(Visit, lastEntry)), keys[i]);
+      }
+      if (!__any_sync(allLanes, anyStride != 0)) continue;
+#pragma unroll
+      for (int i = 0; i < together; ++i) raiseEntriesBetween(clusters[i], keys[i]);
     }
+  }
+
+  __device__ void raiseEntriesBetween(const Staged& cluster, int key) const {
+    const unsigned stride = cluster.byteAt<entryBytes>(offsetof(Visit, entryStride));
+    if (stride == 0) return;
+    const unsigned last = entryOf(cluster, offsetof(Visit, lastEntry));
+    unsigned entry = entryOf(cluster, offsetof(Visit, firstEntry)) + stride;
+#pragma unroll 1
+    do {
+      raise(entry, key);
+    } while ((entry += stride) < last);
   }
 
   __device__ void visitCancellingClusters(const PlacedDocument& document) {
@@ -269,19 +346,19 @@ private:
   int strip_;
   int index_;
   Table table_;
-  int* firstEntry_ = table_.at(0, laneIndex());
   Staged* staged_;
-  float* waiting_;
-  float sum_ = 0;
+  float* sums_;
+  unsigned tableOffset_ = offsetOf(table_.at(0, laneIndex()));
+  unsigned sumsOffset_ = offsetOf(sums_);
+  float lastRow_ = 0;
   float unpooled_ = -INFINITY;
 };
 
 /// A warp for each strip and document.
-__global__ void __launch_bounds__(walkWarps* warpLanes, 9) walkDocuments(const __grid_constant__ Multiplication job) {
-  extern __shared__ __align__(16) std::byte walkMemory[];
+__global__ void __launch_bounds__(walkWarps* warpLanes, 8) walkDocuments(const __grid_constant__ Multiplication job) {
   const int warp = __shfl_sync(allLanes, threadIdx.x / warpLanes, 0);
   const int strip = job.firstGroup * groupStrips + blockIdx.x * walkWarps + warp;
-  if (strip < job.queries.strips()) Walk(job, strip, blockIdx.y, walkMemory + warp * Walk::sharedBytes(job)).run();
+  if (strip < job.queries.strips()) Walk(job, strip, blockIdx.y, walkMemory() + warp * Walk::sharedBytes(job)).run();
 }
 
 }  // namespace
