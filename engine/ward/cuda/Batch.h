@@ -45,6 +45,7 @@ struct SetReport {
   Route route;
   /// For a square set: it is not symmetric or has a negative entry, beyond rounding.
   bool isUnlikeDistances = false;
+  /// It may stay false for a set that is unlike distances anyway.
   bool hasDiagonal = false;
   bool hasZeroRow = false;
   bool hasUnitRows = false;

@@ -66,14 +66,13 @@ std::vector<CardOutcome> linkOnCard(std::span<const SetView> sets, const Recipe&
   const Batch all{.members = members, .metric = recipe.metric, .cut = cut, .forest = forest, .reports = reports};
   schedule.queue(all, scratch, streamOf(call), call.progress);
   // The reports come back on a stream of their own if what follows the labels takes longer than making one.
-  const SideStreams streams(streamOf(call), listedRows > tuning.rowsForSideStream ? 2 : 1);
+  SideStreams streams(streamOf(call), listedRows > tuning.rowsForSideStream ? 2 : 1);
   if (afterLabels) afterLabels(forest);
   std::vector<SetReport> fetched(count);
+  // Fresh memory is slow to touch, so that is done while the card works.
+  std::vector<CardOutcome> outcomes(count);
   fetchBytes(fetched.data(), reports, count * sizeof(SetReport), {streams.last()});
-
-  std::vector<CardOutcome> outcomes;
-  outcomes.reserve(count);
-  for (std::int64_t i = 0; i < count; ++i) outcomes.push_back(outcomeOf(fetched[i], sets[i], recipe, call));
+  for (std::int64_t i = 0; i < count; ++i) outcomes[i] = outcomeOf(fetched[i], sets[i], recipe, call);
   return outcomes;
 }
 

@@ -79,7 +79,7 @@ __global__ void __launch_bounds__(listThreads)
       const Cluster merged =
           join(work.clusters[slot], other, distanceOf(key), work.tree.joins, leaves - live + pairAt, leaves);
       work.clusters[slot] = merged;
-      work.pairs[pairAt] = {slot, neighbour, static_cast<float>(other.size) / merged.size, 0};
+      work.pairs[pairAt] = {slot, static_cast<float>(other.size) / merged.size, neighbour, 0};
     }
     if (searches) work.toSearch[searchAt] = slot;
     work.live[stayAt] = slot;

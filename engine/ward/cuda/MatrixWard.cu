@@ -3,6 +3,7 @@
 #include "ward/cuda/MatrixWard.h"
 #include "ward/cuda/Passes.cuh"
 #include "ward/cuda/TensorPass.cuh"
+#include "ward/cuda/WideDistances.cuh"
 
 namespace coppice::cuda {
 
@@ -60,6 +61,8 @@ Workspace carveTensorWorkspace(Carver& memory, std::int64_t sets, std::int32_t c
   work.clusters[0] = memory.take<Cluster>(sets * capacity);
   work.weightsPerSet = live * paddedWidth(live);
   work.weights[0] = memory.take<float>(sets * work.weightsPerSet);
+  // No second pass will come, so this holds the distances alone.
+  if (rows.isWide()) work.weights[1] = memory.take<float>(sets * capacity * paddedWidth(capacity));
   return work;
 }
 
@@ -71,9 +74,10 @@ void linkHalfRows(const Batch& batch, const HalfRows& rows, const Workspace& wor
   MatrixJob job{batch, {distances, paddedWidth(batch.capacity)}, work, tuning, rows};
   job.tuning.onChipRows = rowsThatFitOnChip(card, tuning.onChipRows);
   job.tuning.handOverRows = std::min(tuning.handOverRows, job.tuning.onChipRows);
+  if (rows.isWide()) computeWideDistances(job, distances, stream);
   if (batch.capacity > job.tuning.onChipRows) {
     clearStates(job, stream);
-    scanLeaves(job, distances, stream);
+    rows.isWide() ? scanDistances(job, card, stream) : scanLeaves(job, stream);
     runPasses(job, card, stream, progress);
   }
   if (batch.leastLeaves <= job.tuning.onChipRows) runFirstRounds(job, card, stream);

@@ -8,13 +8,18 @@ namespace coppice::cuda {
 namespace {
 
 constexpr int measuringThreads = 256;
-constexpr int rowLanes = 8;
-constexpr int rowsPerBlock = measuringThreads / rowLanes;
+/// The lanes that share a row. With few, a multiprocessor has more wide rows in hand than its caches hold: 8 and 32
+/// take 0.79 and 0.39 ms for 1000×300×1024 float16 on an H200.
+constexpr int narrowRowLanes = 8;
+constexpr int wideRowLanes = warpLanes;
+/// Shorter rows give a warp too little to do. For 10 steps 8 and 32 lanes take 0.11 and 0.22 ms, and for 16, 0.34 and
+/// 0.20.
+constexpr int leastStepsForWarp = 13;
 
 enum class Copy : std::uint8_t { None, Halves, Floats, Doubles };
 
-/// Eight lanes share a row. Later readings of it come from the cache.
-template <typename Stored>
+/// Later readings of a row come from the cache.
+template <typename Stored, int Lanes>
 struct RowTeam {
   const Stored* numbers;
   int columns;
@@ -23,7 +28,7 @@ struct RowTeam {
   template <typename Use>
   __device__ void forOctets(int width, Use use) const {
 #pragma unroll 2
-    for (int first = threadIdx.x % rowLanes * 8; first < width; first += rowLanes * 8) {
+    for (int first = threadIdx.x % Lanes * 8; first < width; first += Lanes * 8) {
       use(Octet<Stored>(numbers, first, columns), first);
     }
   }
@@ -33,7 +38,7 @@ struct RowTeam {
     forOctets(columns, [&](const Octet<Stored>& octet, int) {
       for (const Wide<Stored> value : octet.at) top = largerOf(top, value);
     });
-    return largestOverLanes<rowLanes>(top);
+    return largestOverLanes<Lanes>(top);
   }
 
   template <typename Sum>
@@ -42,7 +47,7 @@ struct RowTeam {
     forOctets(columns, [&](const Octet<Stored>& octet, int) {
       for (const Sum value : octet.at) squares += (value * shrink) * (value * shrink);
     });
-    return sqrt(sumOverLanes<rowLanes>(squares));
+    return sqrt(sumOverLanes<Lanes>(squares));
   }
 
   /// `out` has `width` numbers, and gets zeros past the row's end. It divides, since multiplying by the
@@ -67,24 +72,24 @@ struct RowTeam {
       };
       halves.wordOf(set, leaf, first) = {pairAt(0), pairAt(2), pairAt(4), pairAt(6)};
     });
-    if (threadIdx.x % rowLanes == 0) halves.factorsOf(set)[leaf] = factor / lift;
+    if (threadIdx.x % Lanes == 0) halves.factorsOf(set)[leaf] = factor / lift;
   }
 };
 
-template <typename Stored, Copy Kind>
+template <typename Stored, Copy Kind, int Lanes = narrowRowLanes>
 __global__ void __launch_bounds__(measuringThreads)
     measureRows(const Batch batch, const Measuring out, int blocksPerSet) {
   using Sum = std::conditional_t<Kind == Copy::Doubles, double, Wide<Stored>>;
   const std::int64_t set = blockIdx.x / blocksPerSet;
   const Member member = batch.members[set];
-  const int row = blockIdx.x % blocksPerSet * rowsPerBlock + threadIdx.x / rowLanes;
+  const int row = blockIdx.x % blocksPerSet * (measuringThreads / Lanes) + threadIdx.x / Lanes;
   // A team without a row reads nothing, but must take part in its warp's shuffles.
-  const RowTeam<Stored> team{rowOf<Stored>(member.set, row), row < member.set.rows ? member.set.columns : 0};
+  const RowTeam<Stored, Lanes> team{rowOf<Stored>(member.set, row), row < member.set.rows ? member.set.columns : 0};
   const Sum largest = team.largest();
   const Sum shrink = shrinkFactor(largest);
   const Sum length = team.lengthTimes(shrink);
   if (row >= member.set.rows) return;
-  if (threadIdx.x % rowLanes == 0) out.measures[set * out.mostRows + row] = {largest, length / shrink};
+  if (threadIdx.x % Lanes == 0) out.measures[set * out.mostRows + row] = {largest, length / shrink};
 
   const int leaf = row - member.protectedRows();
   if (leaf < 0) return;
@@ -175,7 +180,7 @@ __global__ void __launch_bounds__(measuringThreads) testSquares(const Batch batc
   SetReport& report = batch.reportOf(set);
   const auto tolerance = static_cast<Wide<Stored>>(roundingShare * report.rows.largest);
   bool unlike = false;
-  for (int column = threadIdx.x % side; column <= row; column += side) {
+  for (int column = threadIdx.x % side; column <= row && !unlike; column += side) {
     const auto lower = static_cast<Wide<Stored>>(rowOf<Stored>(matrix, row)[column]);
     const auto upper = static_cast<Wide<Stored>>(rowOf<Stored>(matrix, column)[row]);
     unlike |= column < row && (abs(lower - upper) > tolerance || min(lower, upper) < -tolerance);
@@ -184,9 +189,14 @@ __global__ void __launch_bounds__(measuringThreads) testSquares(const Batch batc
   if (unlike) report.isUnlikeDistances = true;
 }
 
+bool readsRowsByWarps(const Measuring& out) {
+  return out.halves.steps >= leastStepsForWarp;
+}
+
 template <typename Stored>
 auto measuringKernel(const Measuring& out) {
   if constexpr (sizeof(Stored) == 2) {
+    if (readsRowsByWarps(out)) return measureRows<Stored, Copy::Halves, wideRowLanes>;
     if (out.halves.words != nullptr) return measureRows<Stored, Copy::Halves>;
   } else {
     if (out.floats.values != nullptr) return measureRows<Stored, Copy::Floats>;
@@ -198,6 +208,7 @@ auto measuringKernel(const Measuring& out) {
 
 void measureGroup(const Batch& batch, const Measuring& measuring, bool anySquare, cudaStream_t stream) {
   const auto blocksFor = [&](int rows) { return static_cast<int>(divideUp(std::max(measuring.mostRows, 1), rows)); };
+  const int rowsPerBlock = measuringThreads / (readsRowsByWarps(measuring) ? wideRowLanes : narrowRowLanes);
   withStoredType(measuring.scalar, [&]<typename Stored>(Stored) {
     const auto kernel = measuringKernel<Stored>(measuring);
     kernel<<<batch.sets * blocksFor(rowsPerBlock), measuringThreads, 0, stream>>>(batch, measuring,

@@ -64,22 +64,41 @@ public:
   }
 
 private:
-  /// Quadratic, but with no barrier between steps.
+  /// Each warp sorts a run of keys, and a key's rank is the sum of its places in all runs. That is quadratic, but has
+  /// no barrier between steps.
   __device__ void sortByCounting() {
-    auto* unsorted = reinterpret_cast<Key*>(spare_);
-    for (int i = threadIdx.x; i < merges_; i += blockDim.x) unsorted[i] = keyOf(joins_[i].squaredHeight, i);
-    __syncthreads();
-    const Teams teams(merges_, warpLanes);
-    for (int done = 0; done < merges_; done += teams.count) {
-      const int join = done + teams.index;
-      const Key key = unsorted[min(join, merges_ - 1)];
-      int rank = 0;
+    auto* runs = reinterpret_cast<Key*>(spare_);
+    for (int first = threadIdx.x - laneIndex(); first < merges_; first += blockDim.x) {
+      const int join = first + laneIndex();
+      const Key key = join < merges_ ? keyOf(joins_[join].squaredHeight, join) : noKey;
+      int place = first;
 #pragma unroll 8
-      for (int other = teams.lane; other < merges_; other += teams.lanes) rank += unsorted[other] < key;
-      for (int step = teams.lanes / 2; step > 0; step /= 2) rank += __shfl_xor_sync(allLanes, rank, step);
-      if (join < merges_ && teams.lane == 0) order_[rank_[join] = rank] = key;
+      for (int lane = 0; lane < warpLanes; ++lane) {
+        place += keyOf(__shfl_sync(allLanes, distanceOf(key), lane), first + lane) < key;
+      }
+      if (join < merges_) runs[place] = key;
     }
     __syncthreads();
+    const Teams teams(merges_, divideUp(merges_, warpLanes));
+    for (int done = 0; done < merges_; done += teams.count) {
+      const Key key = runs[min(done + teams.index, merges_ - 1)];
+      int rank = 0;
+#pragma unroll 2
+      for (int first = teams.lane * warpLanes; first < merges_; first += teams.lanes * warpLanes) {
+        rank += placeInRun(key, runs + first, merges_ - first);
+      }
+      for (int step = teams.lanes / 2; step > 0; step /= 2) rank += __shfl_xor_sync(allLanes, rank, step);
+      if (done + teams.index < merges_ && teams.lane == 0) order_[rank_[tieBreakOf(key)] = rank] = key;
+    }
+    __syncthreads();
+  }
+
+  /// How many keys of a sorted run are smaller. The run ends early if only `left` keys are left.
+  [[nodiscard]] __device__ static int placeInRun(Key key, const Key* run, int left) {
+    int place = 0;
+#pragma unroll
+    for (int step = warpLanes / 2; step > 0; step /= 2) place += run[min(place + step, left) - 1] < key ? step : 0;
+    return min(place + (run[min(place, left - 1)] < key), left);
   }
 
   /// A bitonic network whose comparisons all point one way, so the length need not be a power of two.

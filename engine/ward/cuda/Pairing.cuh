@@ -60,7 +60,7 @@ public:
       if (leads)
         cluster = join(cluster, stage_.cluster(partner), squared_[row], joins, leaves - live_ + joinAt, leaves);
       clusters[place] = cluster;
-      plan[place] = {row, partner, static_cast<float>(cluster.size), leads ? squared_[row] : 0};
+      plan[place] = {row, static_cast<float>(cluster.size), partner, leads ? squared_[row] : 0};
     }
   }
 

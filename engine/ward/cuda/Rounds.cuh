@@ -5,12 +5,10 @@
 #include <type_traits>
 
 #include "ward/cuda/LastRounds.cuh"
+#include "ward/cuda/LeafSearch.cuh"
+#include "ward/cuda/Triangle.cuh"
 
 namespace coppice::cuda {
-
-__host__ __device__ constexpr std::int64_t triangleEntries(std::int64_t rows) {
-  return rows * (rows + 1) / 2;
-}
 
 inline constexpr int roundsBytesPerRow = 76;
 
@@ -34,7 +32,7 @@ public:
   __device__ void start(const Stage& stage) {
     for (int slot = threadIdx.x; slot < live_; slot += blockDim.x) {
       clusters_[slot] = stage.cluster(slot);
-      plan_[slot] = {slot, -1, static_cast<float>(stage.cluster(slot).size), 0};
+      plan_[slot] = {slot, static_cast<float>(stage.cluster(slot).size), -1, 0};
       nearest_[slot] = noKey;
       toSearch_[slot] = slot;
       wantedInRound_[slot] = -1;
@@ -63,7 +61,7 @@ public:
   /// Runs rounds until at most `clusters` are left.
   __device__ void mergeDownTo(int clusters, FoundJoin* joins, int leaves) {
     for (int round = 0; live_ > clusters; ++round) {
-      findNeighbours();
+      findNeighbours(round == 0 && live_ == leaves);
       __syncthreads();
       if constexpr (!OnChip) markWanted(round);
       pairReciprocalNeighbours(round, joins, leaves);
@@ -80,7 +78,7 @@ public:
       const int slot = plan_[row].first;
       if (laneIndex() == 0) clusters[row] = clusters_[slot];
       for (int column = laneIndex(); column < row; column += warpLanes) {
-        weights[row * paddedWidth(live_) + column] = weight(slot, plan_[column].first);
+        weights[row * paddedWidth(live_) + column] = triangle_.at(slot, plan_[column].first);
       }
     }
     return live_;
@@ -90,23 +88,19 @@ public:
     mergeDownTo(warpLanes, joins, leaves);
     if (threadIdx.x < warpLanes && live_ > 1) {
       const int slot = plan_[min(laneIndex(), live_ - 1)].first;
-      const auto weightTo = [&](int other) { return weight(slot, plan_[other].first); };
+      const auto weightTo = [&](int other) { return triangle_.at(slot, plan_[other].first); };
       LastRounds(live_, clusters_[slot], weightTo).mergeToRoot(joins, leaves);
     }
     __syncthreads();
   }
 
 private:
-  using Index = std::conditional_t<OnChip, int, std::int64_t>;
+  using Index = typename Triangle<OnChip>::Index;
+  using Row = typename Triangle<OnChip>::Row;
   using Sum = std::conditional_t<OnChip, float, double>;
 
   /// Which rows look for their nearest neighbour again, besides those that have just merged.
   enum class Refresh { Wanted, Lost, All };
-
-  [[nodiscard]] __device__ float& weight(int first, int second) const {
-    const Index row = max(first, second);
-    return triangle_[(row * (row + 1) >> 1) + min(first, second)];
-  }
 
   /// Reads the whole input, so that a NaN on either side of the diagonal is met, but only half of our own matrices.
   __device__ unsigned copyTriangle(const Stage& stage) {
@@ -125,34 +119,75 @@ private:
           largest = max(largest, magnitudeBits(loaded[k]));
           // An infinite diagonal keeps a row from finding itself.
           if (column <= row && row < live_)
-            weight(row, column) = column < row ? loaded[k] : __uint_as_float(infinityBits);
+            triangle_.at(row, column) = column < row ? loaded[k] : __uint_as_float(infinityBits);
         }
       }
     }
     return largest;
   }
 
-  __device__ void findNeighbours() {
+  __device__ void findNeighbours(bool areAllLeaves) {
+    if constexpr (!OnChip) {
+      findNeighboursByTeams();
+    } else if (areAllLeaves) {
+      LeafSearch::run(triangle_, live_, nearest_);
+    } else {
+      findNeighboursByWarps();
+    }
+  }
+
+  [[nodiscard]] __device__ Key keyBetween(const Row& row, float size, const Row& column, float columnSize) const {
+    return keyOf(squaredDistance(triangle_.at(row, column), size + columnSize), row.slot ^ column.slot);
+  }
+
+  /// On chip a search is bound by its instructions, so a warp takes several rows, which share the work on each column.
+  __device__ void findNeighboursByWarps() {
+    constexpr int together = rowsSearchedTogether;
+    const int warp = __shfl_sync(allLanes, threadIdx.x / warpLanes, 0);
+    for (int first = warp * together; first < searches_; first += blockDim.x / warpLanes * together) {
+      Row rows[together];
+      float sizes[together];
+      Key nearest[together];
+#pragma unroll
+      for (int k = 0; k < together; ++k) {
+        const PlanRow row = plan_[toSearch_[min(first + k, searches_ - 1)]];
+        rows[k] = triangle_.row(row.first);
+        sizes[k] = row.size;
+        nearest[k] = noKey;
+      }
+#pragma unroll 1
+      for (int i = laneIndex(); i < live_; i += warpLanes) {
+        const PlanRow planned = plan_[i];
+        const Row column = triangle_.row(planned.first);
+#pragma unroll
+        for (int k = 0; k < together; ++k) {
+          nearest[k] = min(nearest[k], keyBetween(rows[k], sizes[k], column, planned.size));
+        }
+      }
+#pragma unroll
+      for (int k = 0; k < together; ++k) {
+        const Key key = minOverLanes(nearest[k], warpLanes);
+        if (laneIndex() == 0) nearest_[rows[k].slot] = key;
+      }
+    }
+  }
+
+  /// Off chip, rows are long and few are searched, so each gets as many threads as there are.
+  __device__ void findNeighboursByTeams() {
     if (searches_ == 0) return;
-    const Teams teams(searches_, OnChip ? min(live_, warpLanes) : live_);
+    const Teams teams(searches_, live_);
     const int firstTeamOfWarp = teams.lanes < warpLanes ? teams.index - laneIndex() / teams.lanes : teams.index;
     for (int done = 0; done + firstTeamOfWarp < searches_; done += teams.count) {
       const int task = done + teams.index;
-      const PlanRow row = plan_[toSearch_[min(task, searches_ - 1)]];
+      const PlanRow planned = plan_[toSearch_[min(task, searches_ - 1)]];
+      const Row row = triangle_.row(planned.first);
       Key nearest = noKey;
 #pragma unroll 4
-      for (int column = teams.lane; column < live_; column += teams.lanes) {
-        const int slot = plan_[column].first;
-        const float squared = squaredDistance(weight(row.first, slot), row.size + plan_[column].size);
-        nearest = min(nearest, keyOf(squared, row.first ^ slot));
+      for (int i = teams.lane; i < live_; i += teams.lanes) {
+        nearest = min(nearest, keyBetween(row, planned.size, triangle_.row(plan_[i].first), plan_[i].size));
       }
       nearest = minOverLanes(nearest, teams.lanes);
-      if (task >= searches_ || teams.lane % warpLanes != 0) continue;
-      if (OnChip) {
-        nearest_[row.first] = nearest;
-      } else {
-        atomicMin(&nearest_[row.first], nearest);
-      }
+      if (task < searches_ && teams.lane % warpLanes == 0) atomicMin(&nearest_[row.slot], nearest);
     }
   }
 
@@ -191,7 +226,7 @@ private:
         toMerge_[mergeAt] = stayAt;
       }
       if (searches) toSearch_[searchAt] = stayAt;
-      nextPlan_[stayAt] = {slot, leads ? neighbour : -1, static_cast<float>(cluster.size), leads ? distanceOf(key) : 0};
+      nextPlan_[stayAt] = {slot, static_cast<float>(cluster.size), leads ? neighbour : -1, leads ? distanceOf(key) : 0};
       nextNearest_[slot] = lost ? noKey : key;
     }
     live_ = lists.length(0);
@@ -206,14 +241,40 @@ private:
     if (pairs_ == 0) return;
     const Teams teams(pairs_, live_);
     for (int task = teams.index; task < pairs_; task += teams.count) {
-      const PlanRow row = plan_[toMerge_[task]];
-      for (int i = teams.lane; i < live_; i += teams.lanes) {
-        const PlanRow column = plan_[i];
-        if (column.second >= 0 && column.first >= row.first) continue;
-        float& target = weight(row.first, column.first);
-        Sum sum = Sum{target} + weight(row.second, column.first);
-        if (column.second >= 0) sum += Sum{weight(row.first, column.second)} + weight(row.second, column.second);
-        target = mergedWeight(sum, row, column);
+      const PlanRow pair = plan_[toMerge_[task]];
+      updateAgainstSingles(pair, teams);
+      // The weight between two pairs falls to the later one.
+      for (int earlier = teams.lane; earlier < task; earlier += teams.lanes) {
+        const PlanRow other = plan_[toMerge_[earlier]];
+        const auto toPair = [&](int slot) {
+          return Sum{triangle_.at(pair.first, slot)} + triangle_.at(pair.second, slot);
+        };
+        triangle_.at(pair.first, other.first) = mergedWeight(toPair(other.first) + toPair(other.second), pair, other);
+      }
+    }
+  }
+
+  __device__ void updateAgainstSingles(const PlanRow& pair, const Teams& teams) {
+    constexpr int together = weightsUpdatedTogether;
+    const Row first = triangle_.row(pair.first);
+    const Row second = triangle_.row(pair.second);
+    for (int start = teams.lane; start < live_; start += together * teams.lanes) {
+      // All reads come before the writes, so that they overlap.
+      bool isSingle[together];
+      float* entries[together];
+      float weights[together];
+#pragma unroll
+      for (int k = 0, i = start; k < together; ++k, i += teams.lanes) {
+        const PlanRow planned = plan_[min(i, live_ - 1)];
+        const Row column = triangle_.row(planned.first);
+        isSingle[k] = (i < live_) & (planned.second < 0);
+        entries[k] = &triangle_.at(first, column);
+        const float* toSecond = &triangle_.at(second, column);
+        weights[k] = mergedWeight(isSingle[k] ? Sum{*entries[k]} + *toSecond : 0, pair, planned);
+      }
+#pragma unroll
+      for (int k = 0; k < together; ++k) {
+        if (isSingle[k]) *entries[k] = weights[k];
       }
     }
   }
@@ -241,7 +302,7 @@ private:
     second = held;
   }
 
-  float* triangle_;
+  Triangle<OnChip> triangle_;
   Cluster* clusters_;
   /// The live clusters, in order of slot.
   PlanRow* plan_;

@@ -90,7 +90,7 @@ void Schedule::queue(const Batch& all, std::byte* scratch, cudaStream_t stream, 
   };
 
   for (const Group& group : large_) link(group, scratch, stream);
-  const SideStreams sides(stream, streams());
+  SideStreams sides(stream, streams());
   for (std::size_t i = 0; i < groups_.size(); ++i) {
     link(groups_[i], scratch + i % streams() * groupBytes_, sides[i % streams()]);
   }

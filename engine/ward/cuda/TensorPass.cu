@@ -28,18 +28,6 @@ struct WarpTile {
   }
 };
 
-/// Calls `use(distances, tile)` for the tiles from `first` up to `last`, while the next is on its way.
-template <bool Wide, typename Use>
-__device__ void forTiles(const TensorStrip<Wide>& strip, int first, int last, Use use) {
-  if (first == last) return;
-  auto next = strip.fetch(first);
-  for (int other = first; other < last; ++other) {
-    const TileShare share = strip.distancesTo(next);
-    next = strip.fetch(min(other + 1, last - 1));
-    use(share, other);
-  }
-}
-
 __device__ void storeTogether(float* out, const float (&at)[2]) {
   __stcg(reinterpret_cast<float2*>(out), {at[0], at[1]});
 }
@@ -73,8 +61,7 @@ struct RowSearch {
   }
 };
 
-template <bool Wide>
-__global__ void __launch_bounds__(stripThreads, 2) scanStrips(const MatrixJob job, float* distances) {
+__global__ void __launch_bounds__(stripThreads, 2) scanStrips(const MatrixJob job) {
   const WarpTile warp(job.leaves);
   const int rows = warp.set < job.batch.sets ? job.batch.rowsOf(warp.set) : 0;
   if (rows <= job.tuning.onChipRows || warp.tile * stripRows >= rows) return;
@@ -83,17 +70,12 @@ __global__ void __launch_bounds__(stripThreads, 2) scanStrips(const MatrixJob jo
   const auto rowAt = [&](int i) { return warp.tile * stripRows + TileShare::rowOf(i); };
   RowSearch upper;
   RowSearch lower;
-  const TensorStrip<Wide> strip(job.leaves, warp.set, warp.tile);
-  forTiles(strip, 0, divideUp(rows, stripRows), [&](const TileShare& share, int other) {
+  const TensorStrip strip(job.leaves, warp.set, warp.tile);
+  strip.forTiles(0, divideUp(rows, stripRows), [&](const TileShare& share, int other) {
     const int first = other * stripRows + TileShare::firstColumn();
     const bool needsNoChecks = other != warp.tile && (other + 1) * stripRows <= rows;
     upper.offer(share.at[0], rowAt(0), first, rows, needsNoChecks);
     lower.offer(share.at[1], rowAt(1), first, rows, needsNoChecks);
-#pragma unroll
-    for (int i = 0; i < 2; ++i) {
-      if (!Wide || max(rowAt(i), first) >= rows) continue;
-      storeTogether(distances + (warp.set * job.batch.capacity + rowAt(i)) * job.distances.stride + first, share.at[i]);
-    }
   });
   upper.store(rowAt(0) < rows ? job.candidatesOf(warp.set, rowAt(0)) : nullptr);
   lower.store(rowAt(1) < rows ? job.candidatesOf(warp.set, rowAt(1)) : nullptr);
@@ -129,7 +111,7 @@ struct LeafOrder {
 
   template <int Leaves>
   [[nodiscard]] __device__ PlanRow planOf(int cluster) const {
-    return Leaves == 2 ? plan[min(cluster, live - 1)] : PlanRow{0, -1, 1, 0};
+    return Leaves == 2 ? plan[min(cluster, live - 1)] : PlanRow{0, 1, -1, 0};
   }
 
   /// Negative for a row that stays empty.
@@ -210,12 +192,14 @@ private:
 
 template <typename... Rows>
 __device__ void writeStrip(const MatrixJob& job, const LeafOrder& order, const WarpTile& warp, Rows... rows) {
-  const TensorStrip<false> strip(job.work.orderedLeaves, warp.set, warp.tile);
+  const TensorStrip strip(job.work.orderedLeaves, warp.set, warp.tile);
   const auto needsNoChecks = [&](int other) { return other != warp.tile && other + 1 < order.tiles; };
-  forTiles(strip, 0, order.pairTiles,
-           [&](const TileShare& share, int other) { (rows.template add<2>(share, other, needsNoChecks(other)), ...); });
-  forTiles(strip, order.pairTiles, order.tiles,
-           [&](const TileShare& share, int other) { (rows.template add<1>(share, other, needsNoChecks(other)), ...); });
+  strip.forTiles(0, order.pairTiles, [&](const TileShare& share, int other) {
+    (rows.template add<2>(share, other, needsNoChecks(other)), ...);
+  });
+  strip.forTiles(order.pairTiles, order.tiles, [&](const TileShare& share, int other) {
+    (rows.template add<1>(share, other, needsNoChecks(other)), ...);
+  });
   (rows.storeCandidates(job, warp.set), ...);
 }
 
@@ -232,9 +216,8 @@ __global__ void __launch_bounds__(stripThreads, 2) mergeStrips(const MatrixJob j
 
 }  // namespace
 
-void scanLeaves(const MatrixJob& job, float* distances, cudaStream_t stream) {
-  const auto kernel = job.leaves.isWide() ? scanStrips<true> : scanStrips<false>;
-  kernel<<<WarpTile::blocksFor(job.leaves, job.batch.sets), stripThreads, 0, stream>>>(job, distances);
+void scanLeaves(const MatrixJob& job, cudaStream_t stream) {
+  scanStrips<<<WarpTile::blocksFor(job.leaves, job.batch.sets), stripThreads, 0, stream>>>(job);
   check(cudaGetLastError(), "start computing distances");
 }
 

@@ -14,9 +14,9 @@ struct Tuning {
   /// 160, 208 and 300 take 396, 369 and 343 for 128×512, and 494, 364 and 265 for 264×300 tokens.
   std::int32_t onChipRows = 317;
   /// A set that starts on chip from tensor cores moves to a smaller block at this many clusters, so that several sets
-  /// share a multiprocessor while their last rounds wait on barriers. 64, 112, 128, 190 and 317 take 5110, 4940,
-  /// 4810, 5280 and 7200 to pool 5000×314 tokens.
-  std::int32_t handOverRows = 128;
+  /// share a multiprocessor while their last rounds wait on barriers. 64, 80, 96, 112 and 150 keep an H200 busy for
+  /// 3450, 3400, 3370, 3450 and 3510 to pool 5000×314 tokens.
+  std::int32_t handOverRows = 96;
   /// Sweeps over the candidate lists in a pass. 1, 3, 4, 6 and 10 take 4416, 2109, 2028, 2060 and 2092 for 264×1024.
   std::int32_t sweeps = 4;
   /// A set gets as many passes as would bring it on chip at this rate of shrinking. An idle pass costs 4.
@@ -38,8 +38,8 @@ struct Tuning {
   std::int32_t rowsPerWarp = 2;
   /// Threads that finish a small set with a multiprocessor to itself. 256, 512 and 1024 take 49, 43 and 43 for 32×128.
   std::int32_t finishThreadsAlone = 512;
-  /// The fewest where sets share one. 128, 256 and 512 take 86, 86 and 110 for 512×128.
-  std::int32_t finishThreadsCrowded = 256;
+  /// The fewest where sets share one. 128 and 256 keep an H200 busy for 2120 and 2400 to pool 10,000×128 tokens.
+  std::int32_t finishThreadsCrowded = 128;
   /// The card memory that one call takes for scratch, unless a single set needs more.
   std::size_t scratchBytes = std::size_t{960} << 20;
   /// Groups take turns on this many streams, so that one group's short steps overlap another's long ones.
@@ -63,6 +63,12 @@ inline constexpr double secondsToReachRunningCard = 2e-3;
 
 /// Nearest neighbours that a pass keeps for each row: one cache line's worth.
 inline constexpr int candidatesPerRow = 8;
+
+/// Rows that a warp searches at once on chip. 2 and 4 keep an H200 busy for 3560 and 3420 to pool 5000×314 tokens.
+inline constexpr int rowsSearchedTogether = 4;
+
+/// Weights that a lane updates at once. 1 and 2 keep it busy for 3540 and 3490; 4 gains nothing more.
+inline constexpr int weightsUpdatedTogether = 2;
 
 /// Up to this many merges are sorted by counting: for 127, a bitonic network took a tenth of the whole link.
 inline constexpr int countingSortMerges = 640;

@@ -43,8 +43,11 @@ __device__ inline float mergedWeight(double sumOfParts, const PlanRow& row, cons
   return notNegative(__double2float_rz(__longlong_as_double(__double_as_longlong(exact) + nudge)));
 }
 
+/// As `__fdividef`, less its three instructions for a subnormal divisor.
 __device__ inline float squaredDistance(float weight, float summedSizes) {
-  return __fdividef(weight, summedSizes);
+  float inverse = 0;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(summedSizes));
+  return __fmul_rn(weight, inverse);
 }
 
 /// Records a merge, lifted to its children's height where rounding left it below, and returns the new cluster.

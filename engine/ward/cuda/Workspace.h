@@ -30,9 +30,10 @@ struct alignas(16) Cluster {
 /// One cluster of the next round, by the rows of this round's matrix that it is made of.
 struct alignas(16) PlanRow {
   std::int32_t first;
+  /// Beside `first`, since a search reads both.
+  float size;
   /// Negative when `first` stays as it is.
   std::int32_t second;
-  float size;
   /// The squared distance between the two; 0 without a second.
   float squared;
 };

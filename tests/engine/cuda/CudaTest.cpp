@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 #include <future>
+#include <numeric>
 #include <random>
 
 #include "compute/cuda/Runtime.h"
@@ -203,6 +204,30 @@ private slots:
     verify(linked, shortened.wide, Metric::Cosine);
   }
 
+  void smallWideSetsGiveTheSameBitsWithAndWithoutALargeOne() {
+    for (const std::int32_t columns : {130, 1030}) {
+      std::vector<Matrix> sets;
+      // On both sides of a tile, of a warp's patch of tiles, and of a block's.
+      for (const std::int32_t rows : {2, 15, 17, 32, 33, 64, 65, 150, 400}) {
+        sets.push_back(oracle::randomPoints(rows, columns, rows));
+      }
+      const Shortened shortened(sets);
+      const auto together = backend_->checkAndLink(shortened.views, {}, CutRule{}, {});
+      verify(together, shortened.wide, Metric::Cosine);
+      for (std::size_t i = 0; i < sets.size(); ++i) {
+        QVERIFY(backend_->checkAndLink({&shortened.views[i], 1}, {}, CutRule{}, {})[0].tree == together[i].tree);
+      }
+    }
+  }
+
+  void equalRowsPairOffInTheFirstRound() {
+    // Otherwise each round would merge one pair of them, and the tree would be a chain.
+    for (const std::int32_t rows : {34, 40, 64, 98, 150}) {
+      const Linkage tree = link(*backend_, {symmetric(rows, [](int, int) { return 0; })}, Metric::Precomputed)[0].tree;
+      QCOMPARE(std::ranges::count(tree.merges, 2, &Merge::size), rows / 2);
+    }
+  }
+
   void onlySixteenBitProductsGoToTensorCores() {
     const Shortened sets({oracle::randomPoints(100, 5, 8), oracle::randomPoints(400, 5, 8)});
     QCOMPARE(routeOf(sets.views[0], Metric::Cosine, {}), "tensor cores, on chip");
@@ -301,6 +326,22 @@ private slots:
     cuda::copyAsync(input, narrow.data(), std::ssize(narrow), nullptr);
     std::async(std::launch::async, [&] { linkOnDevice(batch, memory.take<std::byte>(1 << 18), nullptr); }).get();
     QCOMPARE(cuda::fetch(batch.counts, nullptr), 5);
+  }
+
+  void aMessageOfAnyLengthArrivesAsItWasSent() {
+    cuda::Buffer buffer(cuda::Buffer::Place::Card);
+    // One small parcel, several, a large one, and several of those.
+    for (const std::size_t words : {5, 600'001, 2'200'003, 9'000'001}) {
+      std::vector<std::uint32_t> sent(words);
+      std::iota(sent.begin(), sent.end(), words);
+      std::vector<std::uint32_t> fetched = sent;
+      const std::size_t bytes = words * sizeof(std::uint32_t);
+      std::byte* onCard = buffer.reserve(bytes);
+      sendBytes(onCard, fetched.data(), bytes, {});
+      std::ranges::fill(fetched, 0);
+      fetchBytes(fetched.data(), onCard, bytes, {});
+      QVERIFY(fetched == sent);
+    }
   }
 
   void aPointerFromAnotherCardIsRefused() {
