@@ -15,13 +15,13 @@ public:
   SideStreams& operator=(const SideStreams&) = delete;
   ~SideStreams();
 
-  [[nodiscard]] cudaStream_t operator[](std::size_t index) const {
-    return index == 0 ? caller_ : sides_[index - 1].get();
-  }
-  [[nodiscard]] cudaStream_t last() const { return (*this)[sides_.size()]; }
+  /// A stream is made when it is first asked for, so that the card has work by then.
+  [[nodiscard]] cudaStream_t operator[](std::size_t index);
+  [[nodiscard]] cudaStream_t last() { return (*this)[count_ - 1]; }
 
 private:
   cudaStream_t caller_;
+  std::size_t count_;
   Event mark_{nullptr, cudaEventDestroy};
   std::vector<Stream> sides_;
 };

@@ -17,20 +17,21 @@ bool anyFault(std::span<const Findings> findings) {
   return std::ranges::any_of(findings, [](const Findings& set) { return !set.fault.empty(); });
 }
 
-CardPooled withoutMeans(std::span<const SetView> sets, std::vector<CardOutcome> outcomes, const Plan& plan,
-                        double* powers) {
-  CardPooled pooled;
-  pooled.findings.reserve(sets.size());
+CardPooled roomFor(std::span<const SetView> sets) {
+  return {{nullptr, std::vector<std::int64_t>(sets.size() + 1)}, std::vector<Findings>(sets.size())};
+}
+
+void addOutcomes(CardPooled& pooled, std::span<const SetView> sets, std::vector<CardOutcome> outcomes, const Plan& plan,
+                 double* powers) {
   for (std::size_t i = 0; i < sets.size(); ++i) {
     CardOutcome& outcome = outcomes[i];
     const std::int32_t kept = std::min(sets[i].rows, plan.recipe.protect);
     warnOfTies(plan.cut, sets[i].rows - kept, outcome.count - kept, outcome.findings.warnings);
-    pooled.findings.push_back(std::move(outcome.findings));
-    pooled.offsets.push_back(pooled.offsets.back() + outcome.count);
+    pooled.findings[i] = std::move(outcome.findings);
+    pooled.offsets[i + 1] = pooled.offsets[i] + outcome.count;
     pooled.hasZeroRow |= outcome.hasZeroRow;
     if (powers != nullptr) powers[i] = plan.pooling.powerFor(plan.pooling.formFor(sets[i].scalar), outcome.hasUnitRows);
   }
-  return pooled;
 }
 
 void addMeans(CardPooled& pooled, const CardMeans& means, std::span<const SetView> sets, const Plan& plan,
@@ -59,15 +60,17 @@ CardPooled poolCardSets(std::span<const SetView> sets, const Plan& plan, const P
                         const CardCall& call, const cuda::Tuning& tuning) {
   CardForest forest{.labels = outputs.labels};
   std::optional<CardMeans> means;
+  CardPooled pooled;
   // A count or a factor fixes the sizes but for ties. The means are then queued at once, so that the card need not
   // stand idle while the host learns the sizes.
   const auto queueMeans = [&](const CardForest& listed) {
     forest = listed;
+    pooled = roomFor(sets);
     if (plan.cut.kind != CutRule::Kind::Height)
       means.emplace(sets, forest, roomyOffsets(sets, plan), plan.pooling, call);
   };
-  CardPooled pooled = withoutMeans(sets, linkOnCard(sets, plan.recipe, plan.cut, forest, call, tuning, queueMeans),
-                                   plan, outputs.powers);
+  addOutcomes(pooled, sets, linkOnCard(sets, plan.recipe, plan.cut, forest, call, tuning, queueMeans), plan,
+              outputs.powers);
   if (anyFault(pooled.findings)) return pooled;
   if (!means) means.emplace(sets, forest, pooled.offsets, plan.pooling, call);
   addMeans(pooled, *means, sets, plan, call);
@@ -84,7 +87,8 @@ CardPooled poolCardTrees(std::span<const SetView> sets, const CardTrees& trees, 
   for (const std::int32_t count : cutOnCard(sets, plan.recipe, plan.cut, forest, call)) {
     outcomes.push_back({.count = count, .hasUnitRows = trees.outcomes[outcomes.size()].hasUnitRows});
   }
-  CardPooled pooled = withoutMeans(sets, std::move(outcomes), plan, outputs.powers);
+  CardPooled pooled = roomFor(sets);
+  addOutcomes(pooled, sets, std::move(outcomes), plan, outputs.powers);
   addMeans(pooled, CardMeans(sets, forest, pooled.offsets, plan.pooling, call), sets, plan, call);
   return pooled;
 }
@@ -97,7 +101,8 @@ CardPooled poolThroughCard(int device, std::span<const SetView> sets, const Plan
   // Uploads finish in any order, so each set's means first go where there is sure to be room.
   const std::vector<std::int64_t> roomy = roomyOffsets(sets, plan);
   auto* vectors = static_cast<std::byte*>(outputs.allocate(roomy.back() * vectorBytes));
-  CardPooled pooled{{vectors, std::vector<std::int64_t>(sets.size() + 1)}, std::vector<Findings>(sets.size())};
+  CardPooled pooled = roomFor(sets);
+  pooled.vectors = vectors;
 
   forEachUpload(device, sets, plan.recipe.metric, {}, progress, [&](const Upload& upload) {
     const SetIndex first = upload.first;
