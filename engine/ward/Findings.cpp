@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
 #include "plan/Pooling.h"
 
 namespace coppice {

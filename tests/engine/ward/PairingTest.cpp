@@ -30,10 +30,11 @@ FirstRound firstRoundOf(const Matrix& points, Metric metric) {
 }
 
 /// Points on a line, and far from them enough tight pairs that the round searches more than once.
-Matrix onALine(const std::vector<double>& places) {
-  const auto given = static_cast<std::int32_t>(places.size());
-  return made(given + tuning::rowsForOneSearch, 1,
-              [&](int i, int) { return i < given ? places[i] : 1000 + (i - given) / 2 * 10 + (i - given) % 2; });
+Matrix onALine(std::vector<double> places) {
+  for (int place = 1000; std::ssize(places) <= tuning::rowsForOneSearch; place += 10) {
+    places.insert(places.end(), {place + 0.0, place + 1.0});
+  }
+  return {static_cast<std::int32_t>(places.size()), 1, places};
 }
 
 }  // namespace
