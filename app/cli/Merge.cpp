@@ -4,6 +4,7 @@
 #include "cli/Console.h"
 #include "cli/ReportOutputs.h"
 #include "core/Amounts.h"
+#include "io/hdf5/Seal.h"
 #include "io/results/MergeShards.h"
 #include "io/text/Names.h"
 #include "pipeline/score/ScorePart.h"
@@ -65,6 +66,7 @@ Command addMerge(CLI::App& program) {
   addPlanOptions(*parser, request->settings, {PlanOption::Group::Quality});
   addReportOptions(*parser, request->report);
   return {parser, [request](const Progress& progress) {
+            for (const std::filesystem::path& part : request->parts) requireUndamaged(part, progress);
             (isScorePart(request->parts.front()) ? mergeScores : mergeVectorsOrTrees)(*request, progress);
             return ExitStatus::Done;
           }};

@@ -6,7 +6,7 @@
 
 namespace coppice {
 
-/// Brings memory into the cache in order, ahead of scattered reads. As many prefetches gain less.
+/// Brings memory into the cache in order, ahead of scattered reads. Real reads do that faster than prefetches.
 inline void fetchIntoCache(std::span<const std::byte> memory) {
   constexpr std::size_t cacheLine = 64;
   const volatile std::byte* bytes = memory.data();

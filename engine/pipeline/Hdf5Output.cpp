@@ -27,7 +27,7 @@ public:
       : source_(source),
         product_(output.format == OutputFormat::PooledHdf5 ? Product::Pooled : Product::Trees),
         pooling_(pooling),
-        file_(output.path) {
+        file_(output.path, output.isShard ? Hdf5Writer::Extent::Shard : Hdf5Writer::Extent::Whole) {
     createDatasets(file_, product_, size);
   }
 

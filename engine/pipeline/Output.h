@@ -10,6 +10,7 @@ enum class OutputFormat : std::uint8_t { TreesHdf5, TreesCsv, LabelsCsv, PooledH
 struct Output {
   OutputFormat format = OutputFormat::TreesHdf5;
   std::filesystem::path path;
+  bool isShard = false;
 
   [[nodiscard]] bool isPooled() const {
     return format == OutputFormat::PooledHdf5 || format == OutputFormat::PooledNpy;

@@ -66,8 +66,9 @@ Linkage sortAndNumber(std::int32_t leaves, std::span<const Join> joins) {
     const NodeId first = sortedId[joins[place].first];
     const NodeId second = sortedId[joins[place].second];
     const NodeId left = std::min(first, second);
+    const NodeId right = first - left + second;  // `std::max` would become a branch.
     const NodeId node = leaves + place;
-    tree.merges[next - leaves] = {left, first - left + second, std::bit_cast<double>(heights[node]), sizes[node]};
+    tree.merges[next - leaves] = {left, right, std::bit_cast<double>(heights[node]), sizes[node]};
     sortedId[node] = next++;
   }
   return tree;

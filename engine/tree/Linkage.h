@@ -41,7 +41,8 @@ struct Join {
   double height;
 };
 
-/// Lifts each parent to its children's height, sorts by height (stable) and numbers the nodes as SciPy does.
+/// Lifts each parent to its children's height, which is 0 for a leaf, sorts by height (stable) and numbers the nodes as
+/// SciPy does. No height may be a NaN.
 [[nodiscard]] Linkage sortAndNumber(std::int32_t leaves, std::span<const Join> joins);
 
 /// Fills `matrix` with SciPy's four numbers for each merge.

@@ -4,9 +4,8 @@ import json
 import os
 from pathlib import Path
 
-import h5py
 import pytest
-from cli import ROOT, cli, complaint
+from cli import ROOT, cli, complaint, unsealed
 from judged import DOCS, QUERIES, SEARCH, write_collection
 
 
@@ -41,7 +40,7 @@ def test_a_shard_may_be_empty_and_use_stored_trees():
 
 
 def change_a_hit(path):
-    with h5py.File(path, "r+") as file:
+    with unsealed(path) as file:
         file["hit_sets"][5] += 1
 
 

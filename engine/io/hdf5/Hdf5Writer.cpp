@@ -5,6 +5,7 @@
 #include <map>
 
 #include "io/hdf5/Library.h"
+#include "io/hdf5/Seal.h"
 #include "io/output/OutputFile.h"
 
 namespace coppice {
@@ -65,6 +66,7 @@ struct Hdf5Writer::State {
 
   OutputFile output;
   std::string place;
+  bool isSealed = false;
   Handle file;
   Handle text;
   Handle float16;
@@ -72,9 +74,12 @@ struct Hdf5Writer::State {
   std::map<std::string, Table> tables;
 };
 
-Hdf5Writer::Hdf5Writer(const std::filesystem::path& path) : state_(std::make_unique<State>(path)) {
+Hdf5Writer::Hdf5Writer(const std::filesystem::path& path, Extent extent) : state_(std::make_unique<State>(path)) {
   const hdf5::Lock lock;
   State& state = *state_;
+  state.isSealed = extent == Extent::Shard;
+  const Handle creation(H5Pcreate(H5P_FILE_CREATE), state.place);
+  checked(H5Pset_userblock(creation, state.isSealed ? sealBytes : 0), state.place);
   const Handle access(H5Pcreate(H5P_FILE_ACCESS), state.place);
   // With no chunk cache, rows go from the caller's memory straight to the file.
   checked(H5Pset_cache(access, 0, 0, 0, 0), state.place);
@@ -84,7 +89,7 @@ Hdf5Writer::Hdf5Writer(const std::filesystem::path& path) : state_(std::make_uni
 #endif
   // Created and then opened again: on closing a file that was truncated, ext4 waits to send all of it to the disk.
   const char* draft = state.output.draft().c_str();
-  checked(H5Fclose(Handle(H5Fcreate(draft, H5F_ACC_TRUNC, H5P_DEFAULT, access), state.place).release()), state.place);
+  checked(H5Fclose(Handle(H5Fcreate(draft, H5F_ACC_TRUNC, creation, access), state.place).release()), state.place);
   state.file = Handle(H5Fopen(draft, H5F_ACC_RDWR, access), state.place);
   state.text = Handle(H5Tcopy(H5T_C_S1), state.place);
   checked(H5Tset_size(state.text, H5T_VARIABLE), state.place);
@@ -152,10 +157,14 @@ void Hdf5Writer::appendText(const std::string& name, std::span<const std::string
 }
 
 void Hdf5Writer::close() {
-  const hdf5::Lock lock;
-  checked(H5Fflush(state_->file, H5F_SCOPE_LOCAL), state_->place);
-  state_->tables.clear();
-  checked(H5Fclose(state_->file.release()), state_->place);
+  {
+    const hdf5::Lock lock;
+    checked(H5Fflush(state_->file, H5F_SCOPE_LOCAL), state_->place);
+    state_->tables.clear();
+    checked(H5Fclose(state_->file.release()), state_->place);
+  }
+  // HDF5 wrote through a descriptor of its own, so this one is still at the start.
+  if (state_->isSealed) state_->output.append(sealFor(state_->output.draft()));
   state_->output.close();
 }
 

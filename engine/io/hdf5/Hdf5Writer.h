@@ -13,7 +13,10 @@ class Hdf5Writer {
 public:
   enum class Type : std::uint8_t { Int32, Int64, Float32, Float64, Text, Float16, BFloat16, Int8, UInt8 };
 
-  explicit Hdf5Writer(const std::filesystem::path& path);
+  /// A shard gets a seal: see `Seal.h`.
+  enum class Extent : std::uint8_t { Whole, Shard };
+
+  explicit Hdf5Writer(const std::filesystem::path& path, Extent extent = Extent::Whole);
   ~Hdf5Writer();
 
   void setAttribute(const char* name, const std::string& text);

@@ -80,19 +80,20 @@ void requireEachSetOnce(std::span<const Part> parts) {
 MergeSummary summaryOf(std::span<const Part> parts) {
   MergeSummary summary;
   std::set<std::string> engines;
-  std::set<std::int64_t> times;
   for (const Part& part : parts) {
     summary.sets += part.size.sets;
     summary.rows += part.size.rows;
     engines.insert(part.provenance.engine);
-    times.insert(part.provenance.source.modified);
   }
   summary.engine = fmt::format("{}", fmt::join(engines, " + "));
   if (engines.size() > 1) {
     summary.warnings.push_back(fmt::format("The shards come from mixed engines: {}.", summary.engine));
   }
-  if (times.size() > 1) {
-    summary.warnings.emplace_back("The shards saw different dates on the input: it was copied or edited between them.");
+  const auto dateOf = [](const Part& part) { return part.provenance.source.modified; };
+  if (const auto before = std::ranges::adjacent_find(parts, std::not_equal_to(), dateOf); before != parts.end()) {
+    summary.warnings.push_back(
+        fmt::format("{} and {} saw different dates on the input: it was copied or edited between them.", before->path,
+                    before[1].path));
   }
   return summary;
 }

@@ -29,16 +29,17 @@ struct Part {
 };
 
 /// The lists of text that all parts of a run share, and what a difference in one means.
-constexpr std::array<std::pair<const char*, const char*>, 10> sharedTexts{{{"documents", "documents"},
-                                                                           {"query_names", "queries"},
-                                                                           {"query_checksum", "queries"},
-                                                                           {"judgements", "judgements"},
-                                                                           {"own_sets", "options"},
-                                                                           {"search", "options"},
-                                                                           {"plan", "options"},
-                                                                           {"forms", "options"},
-                                                                           {"repeated_form", "options"},
-                                                                           {"cuts", "cuts"}}};
+constexpr std::array<std::pair<const char*, const char*>, 10> sharedTexts{
+    {{"documents", "documents"},
+     {"query_names", "queries"},
+     {"query_checksum", "queries"},
+     {"judgements", "judgements"},
+     {"own_sets", "options (--skip-own)"},
+     {"search", "options (--top, or how the input is read)"},
+     {"forms", "options (--dtype)"},
+     {"repeated_form", "options (--dtype, or the cut)"},
+     {"plan", "options (the metric, protected rows, cut, scaling or rotation)"},
+     {"cuts", "cuts"}}};
 constexpr std::array ownTexts{"shard", "source", "judgements_origin", "names", "vectors"};
 
 template <typename Numbers>
@@ -89,7 +90,8 @@ Part readPart(const std::filesystem::path& path) {
     part.hitSets.push_back(static_cast<std::int32_t>(set));
   for (const double score : file.open("/hit_scores")->doubles()) part.hitScores.push_back(static_cast<float>(score));
   if (file.integerAttribute("checksum") != checksumOfPart(part)) {
-    throw Error("{} is damaged: it does not hold what was written. Score that shard again.", path.string());
+    throw Error("{} is damaged: it does not hold what was written. Delete it, and run that shard again.",
+                path.string());
   }
   return part;
 }
@@ -172,7 +174,7 @@ void writeScorePart(const std::filesystem::path& path, const Origin& source, con
     part.hitScores.push_back(hit.score);
   }
 
-  Hdf5Writer file(path);
+  Hdf5Writer file(path, Hdf5Writer::Extent::Shard);
   file.setAttribute("format", std::string(partFormat));
   file.setAttribute("format_version", partVersion);
   file.setAttribute("checksum", checksumOfPart(part));

@@ -71,11 +71,12 @@ double lengthPowerFor(const SetView& set, const Pooling& pooling, Form form) {
 
 Misfit poolClusters(const SetView& set, std::span<const std::int32_t> labels, std::int32_t clusters,
                     const Pooling& pooling, void* vectors) {
-  constexpr std::size_t cachedBytes = 4 << 20;
   const Form form = pooling.formFor(set.scalar);
   const double power = lengthPowerFor(set, pooling, form);
 
-  // Clusters visit the rows in an order that the processor cannot foresee.
+  // Clusters visit the rows in an order that the processor cannot foresee. Fetching them first saves a third of the
+  // time for 314 rows of 128. A set that would not stay in the cache has long rows, or took far longer to link.
+  constexpr std::size_t cachedBytes = 4 << 20;
   const std::size_t rowBytes = set.columns * bytesOf(set.scalar);
   if (set.rows * rowBytes <= cachedBytes) {
     for (std::int32_t row = 0; row < set.rows; ++row) fetchIntoCache({set.row(row), rowBytes});

@@ -101,7 +101,8 @@ public:
   }
 
 private:
-  static double workOf(const SetView& set) { return static_cast<double>(set.rows) * set.rows; }
+  /// Never 0, so that a batch of empty sets has shares too.
+  static double workOf(const SetView& set) { return 1 + static_cast<double>(set.rows) * set.rows; }
 
   void add(double work) {
     const std::scoped_lock lock(mutex_);

@@ -98,7 +98,7 @@ struct Distances {
 };
 
 /// Squares the rows from `first` up to `last`, in place if need be, and counts a negative distance as 0. It finds their
-/// neighbours too, which takes no time while the distances come from memory. Returns the largest absolute distance, or
+/// neighbours too, as it has time to spare while it waits for memory. Returns the largest absolute distance, or
 /// infinity if one is not finite.
 float squareRows(const Distances& given, std::int64_t first, std::int64_t last, const Matrix& squares,
                  const Neighbours& neighbours);

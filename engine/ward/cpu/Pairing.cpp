@@ -9,47 +9,48 @@ namespace coppice {
 using kernels::infinity;
 using kernels::Pair;
 
-// The lists are filled without branches, a third of which would be mispredicted: every item is written, and only a
-// wanted one moves the end on. So each list has one spare place.
 Pairing::Pairing(std::int32_t rows)
     : nobody_(static_cast<std::int32_t>(kernels::padded(rows))),
       nearest_(nobody_ + 1, nobody_),
       squares_(nobody_),
       toUnions_(nobody_),
       floors_(nobody_ + 1),
-      seekers_(rows + 1),
+      listed_(rows + 1),
       found_(rows),
       pairs_(rows / 2 + 1) {}
 
 void Pairing::searchAll(const kernels::Matrix& matrix) {
-  freeAll(static_cast<std::int32_t>(matrix.count));
+  clearRound(static_cast<std::int32_t>(matrix.count));
   for (std::int32_t i = 0; i < matrix.count; ++i) {
     matrix.row(i)[i] = infinity;
-    seekers_[i] = i;
+    std::fill(matrix.row(i) + matrix.count, matrix.row(i) + kernels::padded(matrix.count), infinity);
+    listed_[i] = i;
   }
-  kernels::searchRows(matrix, std::span(seekers_).first(matrix.count), floors_.data(), found_.data());
+  kernels::searchRows(matrix, std::span(listed_).first(matrix.count), floors_.data(), found_.data());
   for (std::int32_t i = 0; i < matrix.count; ++i) {
     nearest_[i] = found_[i].slot;
     squares_[i] = found_[i].squared;
   }
 }
 
-std::int64_t Pairing::begin(std::int32_t count) {
-  freeAll(count);
+// Lists are filled without branches here and below, as a third would be mispredicted: every item is written, and only
+// a wanted one moves the end on. So each list has one spare place.
+std::int64_t Pairing::startRound(std::int32_t count) {
+  clearRound(count);
   std::int64_t found = 0;
 #pragma GCC unroll 4
   for (std::int32_t cluster = 0; cluster < count; ++cluster) {
     const std::int32_t other = nearest_[cluster];
-    seekers_[found] = cluster;
+    listed_[found] = cluster;
     found += static_cast<int>(nearest_[other] == cluster) & static_cast<int>(cluster < other);
   }
-  std::ranges::transform(std::span(seekers_).first(found), pairs_.begin(), [&](std::int32_t cluster) -> Pair {
+  std::ranges::transform(std::span(listed_).first(found), pairs_.begin(), [&](std::int32_t cluster) -> Pair {
     return {cluster, nearest_[cluster], squares_[cluster]};
   });
   return pairCount_ = found;
 }
 
-std::span<const Pair> Pairing::finish(const kernels::Matrix& matrix) {
+std::span<const Pair> Pairing::uniteAllPairs(const kernels::Matrix& matrix) {
   for (std::int64_t done = 0; done < pairCount_;) {
     const auto fresh = std::span(pairs_).subspan(done, pairCount_ - done);
     take(matrix, fresh);
@@ -62,7 +63,7 @@ std::span<const Pair> Pairing::finish(const kernels::Matrix& matrix) {
   return std::span(pairs_).first(pairCount_);
 }
 
-void Pairing::freeAll(std::int32_t count) {
+void Pairing::clearRound(std::int32_t count) {
   const auto width = static_cast<std::int32_t>(kernels::padded(count));
   float* toUnions = toUnions_.data();
   float* floors = floors_.data();
@@ -85,11 +86,11 @@ std::span<const std::int32_t> Pairing::thoseWhoseNearestIsTaken(std::int32_t cou
   std::int64_t found = 0;
 #pragma GCC unroll 4
   for (std::int32_t cluster = 0; cluster < count; ++cluster) {
-    const std::int32_t lost = taken(nearest_[cluster]);
-    seekers_[found] = cluster;
+    const std::int32_t lost = timesTaken(nearest_[cluster]);
+    listed_[found] = cluster;
     found += lost;
   }
-  return std::span(seekers_).first(found);
+  return std::span(listed_).first(found);
 }
 
 void Pairing::pairAnew(const kernels::Matrix& matrix, std::span<const std::int32_t> seekers) {
@@ -101,6 +102,7 @@ void Pairing::pairAnew(const kernels::Matrix& matrix, std::span<const std::int32
     const std::int32_t cluster = seekers[i];
     const auto [slot, squared] = found_[i];
     const bool unionIsNearer = toUnions_[cluster] < squared;
+    // Written as a choice, this would become a branch.
     const std::int32_t other = slot + (nobody - slot) * static_cast<int>(unionIsNearer);
     nearest_[cluster] = other;
     pairs_[count] = {other, cluster, squared};

@@ -14,26 +14,27 @@ class Pairing {
 public:
   explicit Pairing(std::int32_t rows);
 
-  /// Makes the diagonal infinite, and finds each cluster's nearest.
+  /// Makes the diagonal and the padding infinite, and finds each cluster's nearest.
   void searchAll(const kernels::Matrix& matrix);
 
   /// Where a kernel that finds each cluster's nearest on its way leaves them, in place of `searchAll`.
   [[nodiscard]] kernels::Neighbours neighbours() { return {nearest_.data(), squares_.data()}; }
 
-  /// Begins a round of `count` clusters, and returns how many pairs are each other's nearest from the start.
-  [[nodiscard]] std::int64_t begin(std::int32_t count);
+  /// Starts a round of `count` clusters, and returns how many pairs are each other's nearest from the start.
+  [[nodiscard]] std::int64_t startRound(std::int32_t count);
 
-  /// Returns all the round's pairs, having united their rows.
-  [[nodiscard]] std::span<const kernels::Pair> finish(const kernels::Matrix& matrix);
+  /// Finds the rest of the round's pairs and returns them all. Each union's row replaces one of its halves' in
+  /// `matrix`.
+  [[nodiscard]] std::span<const kernels::Pair> uniteAllPairs(const kernels::Matrix& matrix);
 
   /// 1 for a cluster in one of the round's pairs, and otherwise 0.
-  [[nodiscard]] std::int32_t taken(std::int32_t cluster) const {
-    // Infinity has this bit, which is quicker to read than floats are to compare.
+  [[nodiscard]] std::int32_t timesTaken(std::int32_t cluster) const {
+    // A floor is 0 or infinity, which has this bit. That is quicker to read than floats are to compare.
     return std::bit_cast<std::int32_t>(floors_[cluster]) >> 30;
   }
 
 private:
-  void freeAll(std::int32_t count);
+  void clearRound(std::int32_t count);
   void take(const kernels::Matrix& matrix, std::span<const kernels::Pair> pairs);
   [[nodiscard]] std::span<const std::int32_t> thoseWhoseNearestIsTaken(std::int32_t count);
   void pairAnew(const kernels::Matrix& matrix, std::span<const std::int32_t> seekers);
@@ -46,7 +47,8 @@ private:
   std::vector<float> toUnions_;
   /// Infinite for the clusters that are taken and for the padding, which hides them from searches, and otherwise 0.
   std::vector<float> floors_;
-  std::vector<std::int32_t> seekers_;
+  /// Room for the clusters that a step works on, and for what their searches find.
+  std::vector<std::int32_t> listed_;
   std::vector<kernels::Nearest> found_;
   std::vector<kernels::Pair> pairs_;
   std::int64_t pairCount_ = 0;

@@ -75,8 +75,10 @@ void squareBlock(const float* first, std::int64_t points, const float* second, s
     // Against itself, a panel needs only the tiles that reach the diagonal.
     const std::int64_t bottom = first == second ? std::min(points, left + 2 * lanes) : points;
     std::int64_t top = 0;
-    // Tall tiles go in twos, so that the short ones still end where the panel does. Differences need their registers.
-    for (; Cosine && top < bottom / (2 * tallTileRows) * (2 * tallTileRows); top += tallTileRows) {
+    // Tall tiles go in twos, so that the short ones still end where the panel does. They leave no register for the
+    // difference that a Euclidean distance needs.
+    const std::int64_t tallRows = Cosine ? bottom - bottom % (2 * tallTileRows) : 0;
+    for (; top < tallRows; top += tallTileRows) {
       squareTile<Cosine, tallTileRows>(first + top, second + left, columns, block + top * stride + left, stride);
     }
     for (; top < bottom; top += tileRows) {

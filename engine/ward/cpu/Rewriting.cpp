@@ -22,9 +22,9 @@ public:
 
   [[nodiscard]] const kernels::Matrix& matrix() const { return matrix_; }
 
-  /// Merges the pairs of a round that has begun.
+  /// Merges the pairs of a round that has started.
   void merge(Pairing& pairing) {
-    const std::span<const kernels::Pair> pairs = pairing.finish(matrix_);
+    const std::span<const kernels::Pair> pairs = pairing.uniteAllPairs(matrix_);
     for (std::size_t i = 0; i < pairs.size(); ++i) {
       sources_[i] = pairs[i].into;
       nextSizes_[i] = sizes_[pairs[i].into] + sizes_[pairs[i].from];
@@ -45,7 +45,7 @@ private:
       sources_[count] = i;
       nextSizes_[count] = sizes_[i];
       nextTops_[count] = tree_.tops[i];
-      count += 1 - pairing.taken(i);
+      count += 1 - pairing.timesTaken(i);
     }
     // The last band is filled up with any row that exists.
     std::fill(sources_.begin() + count, sources_.begin() + kernels::padded(count), 0);
@@ -72,7 +72,7 @@ void mergeByRewriting(Squares& squares, std::vector<float>& sizes, GrowingTree& 
   // A round costs the entries that it reads and spares the chain those that it removes. Good rounds pay for poor ones.
   const std::int64_t entries = matrix.count * matrix.count;
   for (std::int64_t read = entries;; read += matrix.count * matrix.count) {
-    const std::int64_t pairs = pairing.begin(static_cast<std::int32_t>(matrix.count));
+    const std::int64_t pairs = pairing.startRound(static_cast<std::int32_t>(matrix.count));
     const std::int64_t remaining = matrix.count - pairs;
     if (pairs == 0 || read > tuning::readsPerRemovedEntry * (entries - remaining * remaining)) break;
     rewriter.merge(pairing);

@@ -20,7 +20,7 @@ struct Squares {
   double unit = 1;
   /// For a set small enough to be rewritten, room for a second matrix and for `panelWidth` more rows.
   float* spare = nullptr;
-  /// For such a set too, it knows each row's nearest.
+  /// Holds each row's nearest, for the first round of rewriting. Larger sets do not use it.
   Pairing pairing;
 
   [[nodiscard]] float* row(std::int64_t index) const { return numbers + index * stride; }

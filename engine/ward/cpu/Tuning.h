@@ -4,11 +4,12 @@
 #include <cstdint>
 
 /// The CPU engine's constants, each beside what chose it: milliseconds for one set of normal vectors in 128 dimensions,
-/// distances included, on one thread of an AMD EPYC (Zen 3, AVX2). Those that choose a path also choose how ties break.
+/// distances included, on one thread of an AMD EPYC with AVX2, a Zen 3 unless it says otherwise. Those that choose a
+/// path also choose how ties break.
 namespace coppice::tuning {
 
 /// Sets up to this size start by rewriting the matrix. Larger ones gain too little for the memory of a second matrix.
-/// On a Zen 4 held to AVX2:
+/// On a Zen 4:
 ///   rows         128    300  1,024  1,280  2,048
 ///   rewriting  0.058   0.24    2.4    3.9   14.2
 ///   chain      0.083   0.35    3.6    5.2   16.3
@@ -18,12 +19,12 @@ inline constexpr std::int32_t rowsForRewriting = 1280;
 /// at 7 and 1.34 at 16; the lower of the last two wastes less on input that needs the chain after all.
 inline constexpr std::int64_t readsPerRemovedEntry = 7;
 
-/// A round of up to this many clusters takes only the pairs that it finds at first. On a Zen 4, 50 rows of text tokens
-/// merge in 7.9 µs at 16 and in 7.5 at 48, and 128 random rows in 20.5 at 48 and in 21.4 at 96.
+/// A round of up to this many clusters takes only the pairs that it finds at first. On a Zen 4, merging alone, 50 text
+/// tokens take 0.0079 at 16 and 0.0075 at 48, and 128 rows take 0.0205 at 48 and 0.0214 at 96.
 inline constexpr std::int64_t rowsForOneSearch = 48;
 
-/// A round stops looking for more pairs when that takes more searches than this for each that it found last. On a Zen
-/// 4, 512 random rows merge in 239 µs at 4, 220 at 8, and 213 at 20 and at 100.
+/// A round stops looking for pairs if its last step's pairs each left more than this many clusters to search again. On
+/// a Zen 4, merging alone, 512 rows take 0.24 at 4, 0.22 at 8, and 0.21 at 20 and at 100.
 inline constexpr std::int64_t searchesPerPair = 20;
 
 /// Larger sets search in rounds, which every thread can share but which cost one thread more: 571 against the chain's

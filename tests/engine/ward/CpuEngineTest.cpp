@@ -122,6 +122,14 @@ private slots:
     QCOMPARE(flawOf(linkOnCpu(points, Metric::DotRows), points, Metric::DotRows), "");
   }
 
+  void aBatchOfEmptySetsReportsRealShares() {
+    std::vector<double> heard;
+    const std::array sets{SetView{.columns = 4}, SetView{.columns = 4}};
+    std::ignore =
+        Linker({BackendChoice::Cpu}).link(sets, {}, {}, {.listener = [&](double share) { heard.push_back(share); }});
+    QVERIFY(!heard.empty() && std::ranges::all_of(heard, [](double share) { return share >= 0 && share <= 1; }));
+  }
+
   void aMatrixWithANanGetsNanAndMinusOne() {
     const std::array<float, 18> distances{0, 1, 2, 1, 0, NAN, 2, NAN, 0, 0, 1, 4, 1, 0, 3, 4, 3, 0};
     std::array<double, 16> trees{};

@@ -21,9 +21,9 @@ FirstRound firstRoundOf(const Matrix& points, Metric metric) {
   Pages pages;
   Squares squares = squaresOf(Narrowed(points).view(), metric, pages, {});
   const std::vector<float> sizes(kernels::padded(points.rows), 1);
-  FirstRound round{squares.pairing.begin(points.rows)};
+  FirstRound round{squares.pairing.startRound(points.rows)};
   for (const kernels::Pair& pair :
-       squares.pairing.finish({squares.numbers, squares.stride, points.rows, sizes.data()})) {
+       squares.pairing.uniteAllPairs({squares.numbers, squares.stride, points.rows, sizes.data()})) {
     round.pairs.emplace(std::minmax(pair.into, pair.from));
   }
   return round;
