@@ -108,7 +108,7 @@ void Request::drive(const Workload& workload, MemoryOptions memory,
     work(driver, corpus, progress);
   };
   // Work on the card stays on the caller's thread, which has selected it.
-  options.on_card != 0 ? withDriver({}) : run(workload, withDriver);
+  options.on_card != 0 ? withThreads(engine.threads, [&] { withDriver({}); }) : run(workload, withDriver);
   warn(warnings);
 }
 

@@ -59,7 +59,7 @@ void visitGoodSets(const Corpus& corpus, std::span<const SetIndex> sets,
       continue;
     }
     for (std::size_t i = 0; i < some.size(); ++i) {
-      if (canBeQuery(batch.sets[i])) visit(some[i], batch.sets[i]);
+      if (faultAsQuery(batch.sets[i]).empty()) visit(some[i], batch.sets[i]);
     }
   }
 }

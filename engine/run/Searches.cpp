@@ -1,5 +1,8 @@
 #include "run/Searches.h"
 
+#include <algorithm>
+
+#include "compute/Parallel.h"
 #include "core/Error.h"
 #include "run/BatchBudget.h"
 #include "run/Samples.h"
@@ -36,13 +39,12 @@ Queries readQueries(const Corpus& corpus, const Progress& progress) {
   while (queries.size() < corpus.size()) {
     const std::vector<SetIndex> sets = queue.take(BatchBudget(corpus, BatchBudget::mostBytes));
     corpus.read(sets, Metric::Cosine, batch);
-    for (std::size_t i = 0; i < sets.size(); ++i) {
-      try {
-        queries.add(batch.sets[i], names[sets[i]]);
-      } catch (const Error& error) {
-        throw Error("{}", corpus.sentenceOn(sets[i], error.what()));
-      }
+    std::vector<std::string> faults(sets.size());
+    forEach(std::ssize(sets), 8, [&](std::int64_t i) { faults[i] = faultAsQuery(batch.sets[i]); });
+    if (const auto fault = std::ranges::find_if_not(faults, &std::string::empty); fault != faults.end()) {
+      throw Error("{}", corpus.sentenceOn(sets[fault - faults.begin()], *fault));
     }
+    queries.add(batch.sets, std::span(names.all()).subspan(sets.front(), sets.size()));
     progress.report(static_cast<double>(queries.size()) / static_cast<double>(corpus.size()));
   }
   return queries;

@@ -1,5 +1,6 @@
 #include "score/Queries.h"
 
+#include <fmt/core.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -7,23 +8,15 @@
 #include <limits>
 #include <memory>
 
+#include "compute/Parallel.h"
 #include "compute/RowMath.h"
-#include "core/Error.h"
 
 namespace coppice {
 namespace {
 
-/// Why the vectors cannot be a query; empty if they can.
-std::string faultOf(const SetView& query) {
-  bool isZero = true;
-  for (std::int32_t row = 0; row < query.rows; ++row) {
-    const double largest = largestInRow(query, row);
-    if (std::isnan(largest)) return fmt::format("row {} has a NaN", row);
-    if (std::isinf(largest)) return fmt::format("row {} has an infinity", row);
-    if (largest > std::numeric_limits<float>::max()) return fmt::format("row {} is too large for float32", row);
-    isZero = isZero && largest == 0;
-  }
-  return isZero ? "it has no rows, or only rows of zeros, and such a query finds every document equally" : "";
+void widenRow(const SetView& set, std::int32_t row, float* widened) {
+  if (set.scalar == Scalar::Float64) return set.readRow(row, widened);
+  scaleRow(set, row, 1, widened);
 }
 
 }  // namespace
@@ -42,9 +35,19 @@ void Queries::reserve(std::size_t numbers) {
   if (std::align(hugePage, hugePage, start, bytes) != nullptr) madvise(start, bytes - bytes % hugePage, MADV_HUGEPAGE);
 }
 
-void Queries::add(const SetView& query, std::string name) {
-  if (const std::string fault = faultOf(query); !fault.empty()) throw Error("{}", fault);
-  addEvenRows(query, query.rows, std::move(name));
+void Queries::add(std::span<const SetView> queries, std::span<const std::string> theirNames) {
+  const std::int32_t first = size();
+  for (const SetView& query : queries) {
+    columns = query.columns;
+    offsets.push_back(offsets.back() + query.rows);
+  }
+  names.insert(names.end(), theirNames.begin(), theirNames.end());
+  rows.resize(offsets.back() * columns);
+  forEach(std::ssize(queries), 8, [&](std::int64_t i) {
+    for (std::int32_t row = 0; row < queries[i].rows; ++row) {
+      widenRow(queries[i], row, &rows[(offsets[first + i] + row) * columns]);
+    }
+  });
 }
 
 void Queries::addEvenRows(const SetView& set, std::int32_t most, std::string name) {
@@ -53,20 +56,22 @@ void Queries::addEvenRows(const SetView& set, std::int32_t most, std::string nam
   columns = set.columns;
   rows.resize((first + count) * columns);
   for (std::int64_t i = 0; i < count; ++i) {
-    const auto row = static_cast<std::int32_t>(i * set.rows / count);
-    float* widened = &rows[(first + i) * columns];
-    if (set.scalar == Scalar::Float64) {
-      set.readRow(row, widened);
-    } else {
-      scaleRow(set, row, 1, widened);
-    }
+    widenRow(set, static_cast<std::int32_t>(i * set.rows / count), &rows[(first + i) * columns]);
   }
   offsets.push_back(first + count);
   names.push_back(std::move(name));
 }
 
-bool canBeQuery(const SetView& set) {
-  return faultOf(set).empty();
+std::string faultAsQuery(const SetView& set) {
+  bool isZero = true;
+  for (std::int32_t row = 0; row < set.rows; ++row) {
+    const double largest = largestInRow(set, row);
+    if (std::isnan(largest)) return fmt::format("row {} has a NaN", row);
+    if (std::isinf(largest)) return fmt::format("row {} has an infinity", row);
+    if (largest > std::numeric_limits<float>::max()) return fmt::format("row {} is too large for float32", row);
+    isZero = isZero && largest == 0;
+  }
+  return isZero ? "it has no rows, or only rows of zeros, and such a query finds every document equally" : "";
 }
 
 std::vector<SetIndex> sampleOfSets(SetIndex sets, SetIndex most) {

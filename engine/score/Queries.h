@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -8,10 +9,16 @@
 
 namespace coppice {
 
+/// Leaves new numbers unwritten, so that the threads which fill them are the first to touch their pages.
+template <typename T>
+struct Unzeroed : std::allocator<T> {
+  static void construct(T* /*number*/) {}
+};
+
 /// The vectors of all queries, one query after another, widened to float32.
 struct Queries {
   std::int32_t columns = 0;
-  std::vector<float> rows;
+  std::vector<float, Unzeroed<float>> rows;
   /// Query i has the rows from `offsets[i]` up to `offsets[i + 1]`.
   std::vector<std::int64_t> offsets{0};
   std::vector<std::string> names;
@@ -30,15 +37,15 @@ struct Queries {
   /// Makes room for this many numbers in all.
   void reserve(std::size_t numbers);
 
-  /// Appends a query, which must be as wide as the others. Throws an `Error` that gives only the cause, such as "row 3
-  /// has a NaN", if the query is empty or zero, or has a number that is not finite.
-  void add(const SetView& query, std::string name);
+  /// Appends queries without a fault, which must be as wide as the others, using the threads at hand.
+  void add(std::span<const SetView> queries, std::span<const std::string> theirNames);
 
-  /// Appends up to `most` evenly spaced rows of a set that `canBeQuery`.
+  /// Appends up to `most` evenly spaced rows of such a set.
   void addEvenRows(const SetView& set, std::int32_t most, std::string name);
 };
 
-[[nodiscard]] bool canBeQuery(const SetView& set);
+/// Why a set cannot be a query, such as "row 3 has a NaN"; empty if it can.
+[[nodiscard]] std::string faultAsQuery(const SetView& set);
 
 /// Up to `most` sets, evenly spaced. The default sample gives the probes, the rotation and the curve's heights.
 [[nodiscard]] std::vector<SetIndex> sampleOfSets(SetIndex sets, SetIndex most = 200);

@@ -51,7 +51,7 @@ public:
   /// The hits of one query at every level.
   std::vector<Hit> rank(const std::vector<CutRule>& cuts) {
     Search search;
-    search.queries.add(tokens(5, onCard[0].columns, 99).view(), "q");
+    search.queries.addEvenRows(tokens(5, onCard[0].columns, 99).view(), maxRows, "q");
     std::vector<std::string> names;
     for (const SetIndex set : all()) names.push_back(std::to_string(set));
     search.documents = Names(std::move(names));

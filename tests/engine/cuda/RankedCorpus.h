@@ -17,7 +17,7 @@ public:
   }
 
   void addQuery(oracle::Matrix rows, Scalar type) {
-    search.queries.add(queries_.emplace_back(std::move(rows), type).view(), "q");
+    search.queries.addEvenRows(queries_.emplace_back(std::move(rows), type).view(), maxRows, "q");
   }
 
   ScoreTask task(std::vector<CutRule> cuts, Pooling pooling, std::vector<Form> forms = {Form::Float32}) {

@@ -85,7 +85,7 @@ struct Collection {
       documents.push_back({set, sets[set].view(), &(*forest)[set]->tree});
     }
     search.documents = Names(names);
-    for (const Matrix& query : queries) search.queries.add(query.view(), "q");
+    for (const Matrix& query : queries) search.queries.addEvenRows(query.view(), maxRows, "q");
   }
 
   [[nodiscard]] Rotation rotation() const { return findRotation(std::array{queries[3].view()}); }
@@ -212,7 +212,7 @@ private slots:
     constexpr int width = 2000;
     Collection corpus({Matrix{1, width, std::vector<double>(width, 1)}});
     corpus.search.queries = {};
-    corpus.search.queries.add(corpus.sets[0].view(), "q");
+    corpus.search.queries.addEvenRows(corpus.sets[0].view(), maxRows, "q");
     const float score = corpus.scores({corpus.search, {{Clusters, 1}}, {0}, {Int8}})[1];
     QCOMPARE_LT(std::abs(score / (127.0 * width) - 1), 1e-4);
   }
@@ -238,7 +238,7 @@ private slots:
         corpus.withPlaid({corpus.search, manyCuts, pooling, {Float16, Int8, Bit, Hamming, Plaid1, Plaid4}});
     const std::vector<float> expected = corpus.scores(whole);
     Search lone{.documents = corpus.search.documents};
-    lone.queries.add(corpus.queries[3].view(), "q");
+    lone.queries.addEvenRows(corpus.queries[3].view(), maxRows, "q");
     for (int form = 0; form < std::ssize(whole.forms); ++form) {
       for (const int cut : {0, 1, 3, 4}) {
         const auto actual = corpus.scores(corpus.withPlaid({lone, {manyCuts[cut]}, pooling, {whole.forms[form]}}));
