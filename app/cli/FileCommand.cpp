@@ -15,6 +15,7 @@ void addFileOptions(CLI::App& parser, FileRequest& request, const char* outputHe
   parser.add_option("-o,--output", request.output, outputHelp)->required()->type_name("OUT");
   parser.add_option("--labels", request.labels, "Also write each row's token and cluster as CSV")->type_name("FILE");
   addShardOption(parser, request.shard);
+  parser.get_option("--shard")->each([&request](const std::string& /*text*/) { request.isShard = true; });
   parser.add_flag("--verify", request.verify, "Check every tree again in float64 on the CPU");
   addInputOptions(parser, request.settings);
   addEngineOptions(parser, request.settings);
@@ -34,7 +35,7 @@ OutputFormat formatOf(const std::string& output, std::initializer_list<Ending> o
 }
 
 FileJob jobOf(const FileRequest& request, OutputFormat format) {
-  FileJob job{{{format, request.output}}, request.settings, request.shard, request.verify, warn};
+  FileJob job{{{format, request.output, request.isShard}}, request.settings, request.shard, request.verify, warn};
   if (!request.labels.empty()) job.outputs.push_back({OutputFormat::LabelsCsv, request.labels});
   return job;
 }

@@ -11,6 +11,8 @@ struct FileRequest {
   std::string output;
   std::string labels;
   Shard shard;
+  /// Even one of one.
+  bool isShard = false;
   bool verify = false;
   Settings settings;
 };

@@ -46,9 +46,7 @@ FileSummary linkFile(const Source& source, const FileJob& job, const Progress& p
   std::vector<SetIndex> sets =
       job.sets.value_or(setRange(job.shard.first(source.size()), job.shard.end(source.size())));
   summary.skipped = std::ssize(sets);
-  std::vector<Output> wanted = job.outputs;
-  for (Output& output : wanted) output.isShard = job.shard.count > 1;
-  Outputs outputs(source, sets, plan.pooling, wanted);
+  Outputs outputs(source, sets, plan.pooling, job.outputs);
   const auto write = [&](const LinkedBatch& batch) {
     if (job.verify)
       verifyTrees(source, batch, plan.recipe, job.trees ? job.trees->origin : batch.engine.name, progress.stop);

@@ -2,6 +2,8 @@
 
 import os
 import subprocess
+import zlib
+from contextlib import contextmanager
 from pathlib import Path
 
 import h5py
@@ -38,11 +40,17 @@ def save(datasets, path="in.h5", **how):
                 file.create_dataset(name, data=value, **how)
 
 
-def unsealed(shard):
-    """Opens a shard for editing, having wiped the checksum that would betray it."""
+def seal_of(shard):
+    return (b"Coppice shard, CRC-32 %08x\n" % zlib.crc32(Path(shard).read_bytes()[512:])).ljust(512, b"\0")
+
+
+@contextmanager
+def forged(shard):
+    """Opens a shard for editing, and afterwards mends the checksum that would betray the edit."""
+    with h5py.File(shard, "r+") as file:
+        yield file
     with open(shard, "r+b") as file:
-        file.write(bytes(512))
-    return h5py.File(shard, "r+")
+        file.write(seal_of(shard))
 
 
 def flat(sets):

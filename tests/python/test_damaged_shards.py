@@ -1,11 +1,10 @@
 """`merge` names a shard of any kind that has been damaged anywhere, and writes nothing."""
 
-import zlib
 from pathlib import Path
 
 import numpy as np
 import pytest
-from cli import ROOT, cli, complaint, load
+from cli import ROOT, cli, complaint, load, seal_of
 from judged import SEARCH, write_collection
 
 SEAL_BYTES = 512
@@ -27,13 +26,20 @@ def assert_refused(shard):
 
 
 def test_the_seal_is_as_the_manual_says(shard):
-    whole = shard.read_bytes()
-    assert whole[:SEAL_BYTES].rstrip(b"\0") == b"Coppice shard, CRC-32 %08x\n" % zlib.crc32(whole[SEAL_BYTES:])
+    assert shard.read_bytes()[:SEAL_BYTES] == seal_of(shard)
+
+
+def test_even_one_shard_of_one_is_sealed_but_no_whole_file(scratch):
+    write_collection()
+    cli("pool in.h5 --shard 0/1 -o 0.h5")
+    cli("merge 0.h5 -o out.h5")
+    assert Path("0.h5").read_bytes().startswith(seal_of("0.h5"))
+    assert Path("out.h5").read_bytes().startswith(b"\x89HDF")
 
 
 def test_a_flipped_bit_is_found_wherever_it_is(shard):
     whole = shard.read_bytes()
-    for place in [25, SEAL_BYTES, len(whole) - 1, *np.random.default_rng(0).integers(SEAL_BYTES, len(whole), 12)]:
+    for place in [0, 25, SEAL_BYTES, len(whole) - 1, *np.random.default_rng(0).integers(SEAL_BYTES, len(whole), 12)]:
         shard.write_bytes(whole[:place] + bytes([whole[place] ^ 16]) + whole[place + 1 :])
         assert_refused(shard)
 

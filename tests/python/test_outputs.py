@@ -15,7 +15,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from cli import PROGRAM, ROOT, check_link, cli, complaint, corpus, flat, load, pieces, save, unsealed
+from cli import PROGRAM, ROOT, check_link, cli, complaint, corpus, flat, forged, load, pieces, save
 from scipy.cluster.hierarchy import cophenet, fcluster, linkage
 from scipy.spatial.distance import pdist
 
@@ -117,7 +117,7 @@ def test_a_set_that_is_stored_twice_is_refused(number, cause):
     save(flat(SETS))
     for i in range(2):
         cli(f"link in.h5 -o {i}.h5 --shard {i}/2")
-    with unsealed("0.h5") as file:
+    with forged("0.h5") as file:
         file["set_index"][1] = number
     assert cause in complaint("merge 0.h5 1.h5 -o out.h5")
     if number <= 0:
@@ -166,7 +166,7 @@ def test_mixed_engines_are_warned_of():
     for i in range(2):
         cli(f"link in.h5 -o {i}.h5 --shard {i}/2")
     assert "warning" not in cli("merge 0.h5 1.h5 -o out.h5").stderr
-    with unsealed("1.h5") as file:
+    with forged("1.h5") as file:
         file.attrs["engine"] = "Some GPU"
     assert "mixed engines" in cli("merge 0.h5 1.h5 -o out.h5").stderr
 

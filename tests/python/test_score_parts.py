@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 import pytest
-from cli import ROOT, cli, complaint, unsealed
+from cli import ROOT, cli, complaint, forged
 from judged import DOCS, QUERIES, SEARCH, write_collection
 
 
@@ -40,7 +40,7 @@ def test_a_shard_may_be_empty_and_use_stored_trees():
 
 
 def change_a_hit(path):
-    with unsealed(path) as file:
+    with forged(path) as file:
         file["hit_sets"][5] += 1
 
 

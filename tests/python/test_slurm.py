@@ -143,6 +143,7 @@ def test_another_share_uses_the_scores_again_but_another_file_does_not(submit, t
     assert "percentage" in submit(*options, "90", command="pool")[0].stderr
     assert "overwrite" in submit(*options, "90%", "--save-plan=qrels.tsv", command="pool")[0].stderr
     submit(*options, "90%", command="pool")
+    assert "below 100" in submit(*options, "90%", "--confidence=100%", command="pool")[0].stderr
     assert "up to 100" in submit(*options, "150%", command="pool")[0].stderr
     assert submit(*options, "90%", "--plot", "curve.svg", command="pool")[1] == ["merge", "merge"]
     assert submit(*options, "80%", command="pool")[1] == ["merge", "0", "1", "2", "merge"]

@@ -9,6 +9,11 @@ __device__ inline int laneIndex() {
   return threadIdx.x % warpLanes;
 }
 
+/// The shuffle shows the compiler that all lanes agree, which saves registers and makes their branches cheaper.
+__device__ inline int warpIndex() {
+  return static_cast<int>(__shfl_sync(allLanes, threadIdx.x / warpLanes, 0));
+}
+
 /// The aligned run of `Lanes` lanes that this one belongs to, as a mask.
 template <int Lanes>
 __device__ unsigned teamMask() {

@@ -70,10 +70,9 @@ bool looksLikeText(std::string_view start) {
 
 /// HDF5's signature may follow a block of other data, of 512 bytes times a power of two, as in MATLAB's files.
 bool isHdf5(const InputFile& file, std::string_view start) {
-  constexpr std::string_view signature = "\x89HDF\r\n\x1a\n";
-  if (start.starts_with(signature)) return true;
+  if (start.starts_with(hdf5Signature)) return true;
   for (std::int64_t offset = 512; offset < file.size(); offset *= 2) {
-    if (file.text(offset, signature.size()) == signature) return true;
+    if (file.text(offset, hdf5Signature.size()) == hdf5Signature) return true;
   }
   return false;
 }

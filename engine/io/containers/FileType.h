@@ -4,6 +4,8 @@
 
 namespace coppice {
 
+inline constexpr std::string_view hdf5Signature = "\x89HDF\r\n\x1a\n";
+
 enum class FileType : std::uint8_t { Hdf5, Npy, Zip, Safetensors, Text, Foreign };
 
 /// Judges by content, not by name.

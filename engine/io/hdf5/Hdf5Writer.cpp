@@ -163,7 +163,7 @@ void Hdf5Writer::close() {
     state_->tables.clear();
     checked(H5Fclose(state_->file.release()), state_->place);
   }
-  // HDF5 wrote through a descriptor of its own, so this one is still at the start.
+  // HDF5 wrote through a descriptor of its own, so what is appended here goes to the room left at the file's start.
   if (state_->isSealed) state_->output.append(sealFor(state_->output.draft()));
   state_->output.close();
 }

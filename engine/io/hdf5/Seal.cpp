@@ -4,6 +4,7 @@
 
 #include "core/Error.h"
 #include "io/arrays/InputFile.h"
+#include "io/containers/FileType.h"
 
 namespace coppice {
 namespace {
@@ -27,8 +28,12 @@ std::string sealFor(const std::filesystem::path& path, const Progress& progress)
 }
 
 void requireUndamaged(const std::filesystem::path& shard, const Progress& progress) {
-  const std::string start = InputFile(shard).text(0, sealBytes);
-  if (start.empty() || (start.starts_with(sealStart) && start != sealFor(shard, progress))) {
+  const InputFile file(shard);
+  const std::string start = file.text(0, sealBytes);
+  // Either sign will do, since the damage may have hit the other.
+  const bool isSealed = start.starts_with(sealStart) || (!start.starts_with(hdf5Signature) &&
+                                                         file.text(sealBytes, hdf5Signature.size()) == hdf5Signature);
+  if (start.empty() || (isSealed && start != sealFor(shard, progress))) {
     throw Error("{} is damaged: it does not hold what was written. Delete it, and run that shard again.",
                 shard.string());
   }

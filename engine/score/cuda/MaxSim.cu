@@ -11,8 +11,7 @@ namespace {
 template <bool Holds, typename Sink>
 __global__ void __launch_bounds__(groupThreads, 3) multiplyByWarps(const __grid_constant__ Multiplication job) {
   extern __shared__ __align__(16) std::byte sinkMemory[];
-  // The shuffle tells the compiler that all lanes agree, which makes their branches cheaper.
-  const int warp = __shfl_sync(allLanes, threadIdx.x / warpLanes, 0);
+  const int warp = warpIndex();
   const int strip = (job.firstGroup + blockIdx.x) * groupStrips + warp;
   if (strip >= job.queries.strips()) return;
   const WarpProducts<Holds> queries(job.queries.sheets, job.queries.panels, strip);

@@ -52,6 +52,7 @@ __global__ void __launch_bounds__(packThreads)
       const int size = document.rowsUnder(node);
       const int oneHalf = document.rowsUnder(document.childOf(node - rows, 0));
       const int lastRowAt = placeOfRow(start + size - 1);
+      // The larger half comes first, so it is a single row only in a pair, and otherwise waits on the stack.
       visit.firstHalfAt = size == 2 ? lastRowAt - 1 : placeInStack(depth);
       visit.secondHalfAt = min(oneHalf, size - oneHalf) == 1 ? lastRowAt : placeInStack(depth + 1);
       visit.sumAt = placeInStack(depth);
@@ -116,6 +117,7 @@ __global__ void __launch_bounds__(packThreads, packBlocks)
       if (trueLength * trueLength >= cancellingShare * ofRows) continue;
       // The walk gives it to no cut, and it is multiplied afterwards.
       visit.firstEntry = visit.lastEntry = Table::prefixAt(pass, 0);
+      visit.entryStride = 0;
       facts[rows + i].cancels = chunk.plans[blockIdx.x].hasCancellingClusters = true;
     }
   });
@@ -189,7 +191,7 @@ public:
     for (int first = 0, firstCluster = rows; first < rows; first += stintRows) {
       __syncwarp();
       const bool hasRow = laneIndex() < min(stintRows, rows - first);
-      const int clusters = sumOverWarp(hasRow ? pair.first.byteAt(offsetof(Visit, endingClusters)) : 0);
+      const int clusters = sumOverWarp(hasRow ? pair.first.scaledByte(offsetof(Visit, endingClusters)) : 0);
       const bool hasCluster = laneIndex() >= stintRows && laneIndex() < stintRows + clusters;
       staged_[laneIndex()] = hasRow || hasCluster ? pair.first : padding();
       staged_[warpLanes + laneIndex()] = warpLanes + laneIndex() < stintRows + clusters ? pair.second : padding();
@@ -242,7 +244,7 @@ private:
 
     /// `start` plus `Times` the member of `Visit` at that offset, which takes one instruction.
     template <std::uint8_t Times = 1>
-    [[nodiscard]] __device__ unsigned byteAt(std::size_t offset, unsigned start = 0) const {
+    [[nodiscard]] __device__ unsigned scaledByte(std::size_t offset, unsigned start = 0) const {
       return __dp4a(words[(offset - offsetof(Staged, words)) / 4], unsigned{Times} << offset % 4 * 8, start);
     }
   };
@@ -253,19 +255,20 @@ private:
   static_assert(offsetof(Visit, firstEntry) == offsetof(Staged, words) && sizeof(Visit) == sizeof(Staged));
 
   /// A visit that changes nothing which is read later, so that rows and clusters can be taken several at a time.
+  /// `fmaxf` passes over its NaN, and it writes only sums that are written again before they are read.
   [[nodiscard]] __device__ Staged padding() const {
     const unsigned unread = Table::prefixAt(job_.pass, 0);
     return {NAN, 0, {unread | unread << 8, 0}};
   }
 
-  [[nodiscard]] __device__ static unsigned offsetOf(const void* shared) {
+  [[nodiscard]] __device__ static unsigned bytesBefore(const void* shared) {
     return static_cast<const std::byte*>(shared) - walkMemory();
   }
   [[nodiscard]] __device__ float& sumOf(const Staged& visit, std::size_t member) const {
-    return *reinterpret_cast<float*>(walkMemory() + visit.byteAt<sumBytes>(member, sumsOffset_));
+    return *reinterpret_cast<float*>(walkMemory() + visit.scaledByte<sumBytes>(member, sumsOffset_));
   }
   [[nodiscard]] __device__ unsigned entryOf(const Staged& visit, std::size_t member) const {
-    return visit.byteAt<entryBytes>(member, tableOffset_);
+    return visit.scaledByte<entryBytes>(member, tableOffset_);
   }
   __device__ static void raise(unsigned entry, int key) {
     atomicMax(reinterpret_cast<int*>(walkMemory() + entry), key);
@@ -307,7 +310,7 @@ private:
         const float sum = sumOf(cluster, offsetof(Visit, firstHalfAt)) + sumOf(cluster, offsetof(Visit, secondHalfAt));
         sumOf(cluster, offsetof(Visit, sumAt)) = sum;
         keys[i] = Table::ordered(sum * cluster.unit * cluster.scale);
-        anyStride = cluster.byteAt(offsetof(Visit, entryStride), anyStride);
+        anyStride = cluster.scaledByte(offsetof(Visit, entryStride), anyStride);
       }
 #pragma unroll
       for (int i = 0; i < together; ++i) {
@@ -321,7 +324,7 @@ private:
   }
 
   __device__ void raiseEntriesBetween(const Staged& cluster, int key) const {
-    const unsigned stride = cluster.byteAt<entryBytes>(offsetof(Visit, entryStride));
+    const unsigned stride = cluster.scaledByte<entryBytes>(offsetof(Visit, entryStride));
     if (stride == 0) return;
     const unsigned last = entryOf(cluster, offsetof(Visit, lastEntry));
     unsigned entry = entryOf(cluster, offsetof(Visit, firstEntry)) + stride;
@@ -348,15 +351,15 @@ private:
   Table table_;
   Staged* staged_;
   float* sums_;
-  unsigned tableOffset_ = offsetOf(table_.at(0, laneIndex()));
-  unsigned sumsOffset_ = offsetOf(sums_);
+  unsigned tableOffset_ = bytesBefore(table_.at(0, laneIndex()));
+  unsigned sumsOffset_ = bytesBefore(sums_);
   float lastRow_ = 0;
   float unpooled_ = -INFINITY;
 };
 
 /// A warp for each strip and document.
 __global__ void __launch_bounds__(walkWarps* warpLanes, 8) walkDocuments(const __grid_constant__ Multiplication job) {
-  const int warp = __shfl_sync(allLanes, threadIdx.x / warpLanes, 0);
+  const int warp = warpIndex();
   const int strip = job.firstGroup * groupStrips + blockIdx.x * walkWarps + warp;
   if (strip < job.queries.strips()) Walk(job, strip, blockIdx.y, walkMemory() + warp * Walk::sharedBytes(job)).run();
 }

@@ -202,8 +202,7 @@ __global__ void __launch_bounds__((Queries::groups + 1) * groupThreads, 1)
 
   const Ring<Stage> ring(barriers, stages, stageCount);
   const Run run = job.chunk.runs[blockIdx.y];
-  // The shuffle tells the compiler that all lanes agree, which makes their branches cheaper.
-  const int warp = __shfl_sync(allLanes, threadIdx.x / warpLanes, 0);
+  const int warp = warpIndex();
   if (warp >= Queries::groups * groupStrips) {
     keepRegisters<32>();
     if (threadIdx.x == Queries::groups * groupThreads) load(ring, job, run, firstGroup, groups);

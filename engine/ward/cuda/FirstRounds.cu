@@ -12,7 +12,7 @@ constexpr int firstRoundsThreads = 512;
 /// The tiles on and below the diagonal are dealt out to the warps in runs, so that a warp seldom changes its strip.
 __device__ void fillTriangle(const HalfRows& halves, std::int64_t set, int rows, float* triangle) {
   const int tiles = triangleEntries(divideUp(rows, stripRows));
-  const int warp = __shfl_sync(allLanes, threadIdx.x / warpLanes, 0);
+  const int warp = warpIndex();
   const int warps = blockDim.x / warpLanes;
   int other = tiles * warp / warps;
   int left = tiles * (warp + 1) / warps - other;

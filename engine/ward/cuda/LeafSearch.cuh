@@ -14,9 +14,10 @@ public:
   __device__ static void run(const Triangle<true>& triangle, int leaves, Key* nearest) {
     const int warps = blockDim.x / warpLanes;
     const int bands = divideUp(leaves, warpLanes);
-    // Each band is searched in as many parts as give the warps equal shares.
+    // A band is a warp's 32 rows. Each is searched in as many parts as give the warps equal shares, which takes fewer
+    // the larger the power of two that divides the number of bands.
     const int parts = min(warps / min(bands & -bands, warps), mostParts);
-    for (int task = __shfl_sync(allLanes, threadIdx.x / warpLanes, 0); task < bands * parts; task += warps) {
+    for (int task = warpIndex(); task < bands * parts; task += warps) {
       const LeafSearch search(triangle, leaves, task / parts * warpLanes);
       Key best = noKey;
       for (int first = task % parts * octet; first < leaves; first += parts * octet) {
@@ -58,6 +59,7 @@ private:
       least = leastOf([&](int k) { return along[k]; });
     } else if (first >= firstRow_ + warpLanes && first + octet - 1 <= last_) {
       const float* down = &triangle_.inRow(triangle_.row(first), row_.slot);
+      // Down a column: each row of the triangle is one entry longer than the last.
       least = leastOf([&](int k) { return down[k * first + k * (k + 1) / 2]; });
     } else {
       least = leastOf([&](int k) { return weightTo(first + k); });

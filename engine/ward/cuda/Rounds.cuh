@@ -143,7 +143,7 @@ private:
   /// On chip a search is bound by its instructions, so a warp takes several rows, which share the work on each column.
   __device__ void findNeighboursByWarps() {
     constexpr int together = rowsSearchedTogether;
-    const int warp = __shfl_sync(allLanes, threadIdx.x / warpLanes, 0);
+    const int warp = warpIndex();
     for (int first = warp * together; first < searches_; first += blockDim.x / warpLanes * together) {
       Row rows[together];
       float sizes[together];

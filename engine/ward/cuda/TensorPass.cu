@@ -17,8 +17,7 @@ struct WarpTile {
   int tile;
 
   __device__ explicit WarpTile(const HalfRows& rows) {
-    // The shuffle shows the compiler that all lanes agree, which saves registers.
-    const unsigned warp = blockIdx.x * stripWarps + __shfl_sync(allLanes, threadIdx.x / warpLanes, 0);
+    const unsigned warp = blockIdx.x * stripWarps + warpIndex();
     set = warp / rows.tilesPerSet;
     tile = warp % rows.tilesPerSet;
   }

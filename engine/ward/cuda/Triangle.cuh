@@ -36,7 +36,7 @@ public:
     return *reinterpret_cast<float*>(origin() + (row.start + column * entryBytes));
   }
 
-  /// The entry lies in the later of the two rows, which is also the later of the two places.
+  /// The entry lies in the later row. Looking for it in the earlier one gives a lower address, so the higher is right.
   [[nodiscard]] __device__ float& at(const Row& a, const Row& b) const {
     return *reinterpret_cast<float*>(origin() + max(a.start + b.slot * entryBytes, b.start + a.slot * entryBytes));
   }

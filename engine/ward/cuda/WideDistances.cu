@@ -89,8 +89,7 @@ __device__ void storeInMatrix(const TileShare& share, float* matrix, int stride,
 __global__ void __launch_bounds__(patchThreads, patchBlocks)
     measurePatches(const MatrixJob job, float* distances, unsigned blocksEachWay) {
   const std::int64_t set = blockIdx.x / blocksEachWay / blocksEachWay;
-  // The shuffle shows the compiler that all lanes agree, which saves registers.
-  const int warp = __shfl_sync(allLanes, threadIdx.x / warpLanes, 0);
+  const int warp = warpIndex();
   const int top = (blockIdx.x / blocksEachWay % blocksEachWay * patchWarps + warp / patchWarps) * patchTiles;
   const int left = (blockIdx.x % blocksEachWay * patchWarps + warp % patchWarps) * patchTiles;
   const int rows = job.batch.rowsOf(set);

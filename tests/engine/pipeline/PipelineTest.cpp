@@ -182,8 +182,8 @@ private slots:
     Trees trees{std::vector<const Linkage*>(setCount)};
     for (std::size_t i = 0; i < stored.sets.size(); ++i) trees.ofSet[stored.sets[i]] = &stored.trees[i];
     job.trees = &trees;
-    for (const auto& [format, path] : outputs) {
-      job.outputs = {{format, "again-" + path.string()}};
+    for (const Output& output : outputs) {
+      job.outputs = {{output.format, "again-" + output.path.string()}};
       linkFile(*source_, job);
     }
     QVERIFY(readResult("again-trees.h5").trees == stored.trees);
