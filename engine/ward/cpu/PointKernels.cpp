@@ -13,12 +13,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace coppice::kernels::HWY_NAMESPACE {
 
-/// Sums for `Rows` points against two vectors of points. Four rows just keep the multiply-add units busy, and six, as
-/// many as AVX2 has registers for, are 8% faster there.
-template <std::int64_t Rows>
-using Tile = std::array<Vector, 2 * Rows>;
+/// Sums for `Rows` points against `Vectors` vectors of points.
+template <std::int64_t Rows, std::int64_t Vectors>
+using Tile = std::array<Vector, Rows * Vectors>;
+
+/// Eight sums just keep the multiply-add units busy. Twelve, as many as AVX2 has registers for, are 8% faster there.
 constexpr std::int64_t tileRows = 4;
 constexpr std::int64_t tallTileRows = 6;
+constexpr std::int64_t narrowTileRows = std::min<std::int64_t>(lanes, 8);
 
 template <bool Cosine>
 HWY_INLINE Vector addTerm(Vector x, Vector y, Vector sum) {
@@ -27,44 +29,46 @@ HWY_INLINE Vector addTerm(Vector x, Vector y, Vector sum) {
   return hn::MulAdd(difference, difference, sum);
 }
 
-template <bool Cosine, std::int64_t Rows>
-HWY_INLINE Tile<Rows> sumStretch(const float* few, const float* many, std::int64_t first, std::int64_t last) {
-  Tile<Rows> sums;
+template <bool Cosine, std::int64_t Rows, std::int64_t Vectors = 2>
+HWY_INLINE Tile<Rows, Vectors> sumStretch(const float* few, const float* many, std::int64_t first, std::int64_t last) {
+  Tile<Rows, Vectors> sums;
 #pragma GCC unroll 12
   for (Vector& sum : sums) sum = hn::Zero(d);
   for (std::int64_t k = first * panelWidth; k < last * panelWidth; k += panelWidth) {
 #pragma GCC unroll 12
-    for (std::int64_t i = 0; i < 2 * Rows; ++i) {
-      sums[i] = addTerm<Cosine>(hn::Set(d, few[k + i / 2]), hn::LoadU(d, many + k + i % 2 * lanes), sums[i]);
+    for (std::int64_t i = 0; i < Rows * Vectors; ++i) {
+      sums[i] =
+          addTerm<Cosine>(hn::Set(d, few[k + i / Vectors]), hn::LoadU(d, many + k + i % Vectors * lanes), sums[i]);
     }
   }
   return sums;
 }
 
 /// Dot products or summed squared differences. Long sums go in stretches, which keeps their rounding small.
-template <bool Cosine, std::int64_t Rows>
-HWY_INLINE Tile<Rows> sumTile(const float* few, const float* many, std::int64_t columns) {
+template <bool Cosine, std::int64_t Rows, std::int64_t Vectors = 2>
+HWY_INLINE Tile<Rows, Vectors> sumTile(const float* few, const float* many, std::int64_t columns) {
   constexpr std::int64_t stretch = 256;
-  Tile<Rows> totals = sumStretch<Cosine, Rows>(few, many, 0, std::min(stretch, columns));
+  Tile<Rows, Vectors> totals = sumStretch<Cosine, Rows, Vectors>(few, many, 0, std::min(stretch, columns));
   for (std::int64_t start = stretch; start < columns; start += stretch) {
-    const Tile<Rows> sums = sumStretch<Cosine, Rows>(few, many, start, std::min(start + stretch, columns));
+    const Tile<Rows, Vectors> sums =
+        sumStretch<Cosine, Rows, Vectors>(few, many, start, std::min(start + stretch, columns));
 #pragma GCC unroll 12
-    for (std::int64_t i = 0; i < 2 * Rows; ++i) totals[i] = hn::Add(totals[i], sums[i]);
+    for (std::int64_t i = 0; i < Rows * Vectors; ++i) totals[i] = hn::Add(totals[i], sums[i]);
   }
   return totals;
 }
 
-template <bool Cosine, std::int64_t Rows>
+template <bool Cosine, std::int64_t Rows, std::int64_t Vectors = 2>
 HWY_INLINE void squareTile(const float* few, const float* many, std::int64_t columns, float* out, std::int64_t stride) {
-  const Tile<Rows> sums = sumTile<Cosine, Rows>(few, many, columns);
+  const Tile<Rows, Vectors> sums = sumTile<Cosine, Rows, Vectors>(few, many, columns);
 #pragma GCC unroll 12
-  for (std::int64_t i = 0; i < 2 * Rows; ++i) {
+  for (std::int64_t i = 0; i < Rows * Vectors; ++i) {
     Vector squared = sums[i];
     if constexpr (Cosine) {
       const Vector distance = hn::Clamp(hn::Sub(hn::Set(d, 1), sums[i]), hn::Zero(d), hn::Set(d, 2));
       squared = hn::Mul(distance, distance);
     }
-    hn::StoreU(squared, d, out + i / 2 * stride + i % 2 * lanes);
+    hn::StoreU(squared, d, out + i / Vectors * stride + i % Vectors * lanes);
   }
 }
 
@@ -72,8 +76,8 @@ template <bool Cosine>
 void squareBlock(const float* first, std::int64_t points, const float* second, std::int64_t columns, float* block,
                  std::int64_t stride) {
   for (std::int64_t left = 0; left < panelWidth; left += 2 * lanes) {
-    // Against itself, a panel needs only the tiles that reach the diagonal.
-    const std::int64_t bottom = first == second ? std::min(points, left + 2 * lanes) : points;
+    // Against itself, a panel needs only the vectors that reach the diagonal. Narrow tiles give the last of those.
+    const std::int64_t bottom = first == second ? std::min(points, left + lanes) : points;
     std::int64_t top = 0;
     // Tall tiles go in twos, so that the short ones still end where the panel does. They leave no register for the
     // difference that a Euclidean distance needs.
@@ -83,6 +87,10 @@ void squareBlock(const float* first, std::int64_t points, const float* second, s
     }
     for (; top < bottom; top += tileRows) {
       squareTile<Cosine, tileRows>(first + top, second + left, columns, block + top * stride + left, stride);
+    }
+    const std::int64_t right = left + lanes;
+    for (top = right; first == second && top < std::min(points, right + lanes); top += narrowTileRows) {
+      squareTile<Cosine, narrowTileRows, 1>(first + top, second + right, columns, block + top * stride + right, stride);
     }
   }
 }
@@ -110,8 +118,8 @@ void squarePanels(const float* first, std::int64_t points, const float* second, 
                   float* block, float* mirror, std::int64_t stride) {
   (cosine ? squareBlock<true> : squareBlock<false>)(first, points, second, columns, block, stride);
   if (mirror != block) return transposePanel(block, stride, panelWidth, panelWidth, mirror, stride);
-  for (std::int64_t next = 2 * lanes; next < panelWidth; next += 2 * lanes) {
-    transposePanel(block + next, stride, next, 2 * lanes, block + next * stride, stride);
+  for (std::int64_t next = lanes; next < panelWidth; next += lanes) {
+    transposePanel(block + next, stride, next, lanes, block + next * stride, stride);
   }
 }
 
