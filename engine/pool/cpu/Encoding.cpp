@@ -116,7 +116,7 @@ void rotateVector(const Rotation& rotation, float* vector) {
   rotateNumbers(rotation, vector);
 }
 
-/// The bits of the nearest 16-bit float, ties to even. Highway's own conversions truncate on some processors.
+/// The bits of the nearest 16-bit float, ties to even. Highway's own conversions truncate, except to float16 with AVX2.
 template <Scalar Type, typename D>
 HWY_INLINE auto narrowBits(D d, hn::Vec<D> value) {
   const hn::RebindToUnsigned<D> u;
@@ -124,6 +124,9 @@ HWY_INLINE auto narrowBits(D d, hn::Vec<D> value) {
   const auto top = hn::ShiftRight<16>(bits);
   if constexpr (Type == Scalar::BFloat16) {
     return hn::ShiftRight<16>(hn::Add(bits, hn::Add(hn::Set(u, 0x7FFF), hn::And(top, hn::Set(u, 1)))));
+  } else if constexpr (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2) {
+    const auto halves = hn::DemoteTo(hn::Rebind<hwy::float16_t, D>(), value);
+    return hn::PromoteTo(u, hn::BitCast(hn::Rebind<std::uint16_t, D>(), halves));
   } else {
     // Adding a power of two 2^13 times as large makes the processor round away the 13 bits that float16 lacks. What is
     // left in the sum's low bits counts float16's steps, whose size stops shrinking at 2^-14.
