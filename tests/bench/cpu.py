@@ -3,7 +3,6 @@
     PYTHONPATH=build/python python tests/bench/cpu.py [batches] [worst] [cores] [vectors]
 
 Every result is checked before its time is printed. A time is the best of some runs, taken in turn with its peers'.
-One-thread rows count processor time, which other programs disturb less; rows on every core count the clock's.
 """
 
 import argparse
@@ -31,14 +30,14 @@ def let_the_heap_keep_its_pages():
     ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
 
 
-def race(runs, *runners, clock=time.thread_time):
+def race(runs, *runners):
     """Each runner's best milliseconds, and its last result."""
     best, results = [np.inf] * len(runners), [None] * len(runners)
     for _ in range(runs):
         for i, runner in enumerate(runners):
-            start = clock()
+            start = time.perf_counter()
             results[i] = runner()
-            best[i] = min(best[i], (clock() - start) * 1e3)
+            best[i] = min(best[i], (time.perf_counter() - start) * 1e3)
     return best, results
 
 
@@ -47,7 +46,7 @@ def gain_of_every_core(alone, together, runs):
 
     def speed(runner, cores):
         os.sched_setaffinity(0, cores)
-        return 1 / race(1, runner, clock=time.perf_counter)[0][0]
+        return 1 / race(1, runner)[0][0]
 
     return np.median(
         [np.mean([speed(alone, {core}) for core in CORES]) ** -1 * speed(together, CORES) for _ in range(runs)]
@@ -108,7 +107,7 @@ def batches():
         batch = np.stack([cosine_distances(n) for _ in range(sets)])
         alone, together = (partial(coppice.ward, batch, n // 2, threads=threads) for threads in (1, 0))
         peers = (partial(link_each, peer.linkage, condense(batch)) for peer in (fastcluster, hierarchy))
-        (ours, fast, scipy), (result, _, expected) = race(3, alone, *peers)
+        (ours, fast, scipy), (result, _, expected) = race(9, alone, *peers)
         check_heights(result[0], expected)
         assert np.array_equal(together()[0], result[0])
         ratios.append([fast / ours, scipy / ours, gain_of_every_core(alone, together, 21)])
@@ -149,7 +148,7 @@ def cores():
     for metric in "cosine", "euclidean", "unit-euclidean", "cosine-rows", "precomputed":
         data = 1 - unit @ unit.T.copy() if metric == "precomputed" else x
         runners = (partial(coppice.linkage, data, metric, backend="cpu", threads=threads) for threads in (1, 0))
-        (one, every), (alone, together) = race(3, *runners, clock=time.perf_counter)
+        (one, every), (alone, together) = race(3, *runners)
         assert np.array_equal(alone, together) and hierarchy.is_valid_linkage(alone)
         row(metric, one, every, f"{one / every:.2f}")
 

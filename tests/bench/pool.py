@@ -54,8 +54,15 @@ def check(ours, stored):
 def on_cpu():
     sets = documents(1000, 314)
     check(coppice.pool(sets, normalize=True, backend="cpu")[0], sets[0])
-    ours = median_ms(lambda: coppice.pool(sets, normalize=True, backend="cpu"), 5)
-    theirs = median_ms(lambda: [with_scipy(x) for x in sets], 3)
+    # They take turns of about equal length, so that a busy neighbour slows both alike.
+    turns = [
+        (
+            median_ms(lambda: coppice.pool(sets, normalize=True, backend="cpu"), 1),
+            10 * median_ms(lambda tenth=tenth: [with_scipy(x) for x in tenth], 1),
+        )
+        for tenth in 3 * np.split(sets, 10)
+    ]
+    ours, theirs = np.median(turns, axis=0)
     print(f"1000x314: {ours:.0f} ms; the SciPy loop {theirs:.0f} ms, {theirs / ours:.1f} times as long")
 
 
