@@ -119,5 +119,10 @@ float scaleRow(const SetView& set, std::int32_t row, float factor, float* out) {
   return HWY_DYNAMIC_DISPATCH(scaleRow)(set, row, factor, out);
 }
 
+void widenRow(const SetView& set, std::int32_t row, float* out) {
+  if (set.scalar == Scalar::Float64) return set.readRow(row, out);
+  scaleRow(set, row, 1, out);
+}
+
 }  // namespace coppice
 #endif

@@ -13,4 +13,7 @@ namespace coppice {
 /// Widens a row of float16, bfloat16 or float32 and multiplies it. Returns the sum of the results' squares.
 float scaleRow(const SetView& set, std::int32_t row, float factor, float* out);
 
+/// Writes a row of any type as float32.
+void widenRow(const SetView& set, std::int32_t row, float* out);
+
 }  // namespace coppice

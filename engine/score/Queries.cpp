@@ -12,14 +12,6 @@
 #include "compute/RowMath.h"
 
 namespace coppice {
-namespace {
-
-void widenRow(const SetView& set, std::int32_t row, float* widened) {
-  if (set.scalar == Scalar::Float64) return set.readRow(row, widened);
-  scaleRow(set, row, 1, widened);
-}
-
-}  // namespace
 
 SetView Queries::operator[](std::int32_t query) const {
   const auto count = static_cast<std::int32_t>(offsets[query + 1] - offsets[query]);

@@ -134,10 +134,7 @@ double writeRows(const SetView& set, Metric metric, const Output& out) {
     return 1;
   }
   if (metric == Metric::Dot) {
-    out.forEachRow(set, [&](std::int32_t row) {
-      if (set.scalar == Scalar::Float64) return set.readRow(row, out.row(row));
-      scaleRow(set, row, 1, out.row(row));
-    });
+    out.forEachRow(set, [&](std::int32_t row) { widenRow(set, row, out.row(row)); });
     return 1;
   }
   if (metric == Metric::Precomputed) return writeDistances(set, out);
