@@ -178,6 +178,7 @@ private slots:
     }
     corpus.addDocument(Matrix{3, 39}, Float32);
     corpus.addQuery(tokens(20, 39, 2), Float32);
+    verifyExact(corpus.worstError(corpus.task({{Clusters, 1}, {Clusters, 2}}, {1})));
     // However many cuts the cancelling cluster stands at, it must count at no other.
     for (std::vector<CutRule> cuts{{Clusters, 4}, {Clusters, 2}}; cuts.size() < 14;) {
       cuts.push_back({Clusters, 1});
